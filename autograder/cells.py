@@ -1,0 +1,45 @@
+"""What each cell of a lab is for, read from its nbgrader metadata and its tags."""
+
+import re
+from typing import Literal
+
+from nbformat import NotebookNode
+
+Role = Literal["answer", "written", "test", "demo", "setup", "prose"]
+
+HIDDEN_TESTS = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n(?s:(.*?))^.*END HIDDEN TESTS.*\n?", re.M)
+CHECK_CALL = re.compile(
+    r"""^(labkit|autograder\.checks)\.check\(["'](.+?)["'], ["'](.+?)["']""", re.M
+)
+
+
+def role(cell: NotebookNode) -> Role:
+    marks = cell.metadata.get("nbgrader", {})
+    if cell.cell_type != "code":
+        return "written" if marks.get("solution") else "prose"
+    if marks.get("solution"):
+        return "answer"
+    if marks.get("grade"):
+        return "test"
+    return "demo" if "demo" in cell.metadata.get("tags", ()) else "setup"
+
+
+def grade_id(cell: NotebookNode) -> str:
+    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+
+
+def points(cell: NotebookNode) -> float:
+    return float(cell.metadata.get("nbgrader", {}).get("points", 0))
+
+
+def exercise_of(cell_id: str) -> str:
+    """A test cell's grade_id is `<exercise>-<property>`; an answer's is the exercise itself."""
+    return cell_id.partition("-")[0]
+
+
+def visible_part(source: str) -> str:
+    return HIDDEN_TESTS.sub("", source).rstrip()
+
+
+def hidden_part(source: str) -> str:
+    return "".join(HIDDEN_TESTS.findall(source))

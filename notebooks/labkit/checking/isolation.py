@@ -1,0 +1,80 @@
+"""Keeps a check and the notebook around it from disturbing one another."""
+
+import io
+import random
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
+
+import numpy as np
+from sklearn import ensemble
+
+LONGEST_PRINT = 600
+SEED = 20_250_607
+
+_MEMBERS = (getattr(ensemble, name) for name in ensemble.__all__)
+_FITS = {
+    owner: vars(owner)["fit"]
+    for member in _MEMBERS
+    for owner in member.__mro__
+    if owner.__module__.startswith("sklearn.ensemble") and "fit" in vars(owner)
+}
+
+
+class Printed(io.StringIO):
+    """Keeps the start of what is printed, since a check may call an answer thousands of times."""
+
+    def write(self, text: str) -> int:
+        room = LONGEST_PRINT - self.tell()
+        if room > 0:
+            super().write(text if len(text) < room else text[:room] + " …")
+        return len(text)
+
+
+@contextmanager
+def isolated() -> Iterator[Printed]:
+    """Catch prints and warnings, and lend the check random state of its own.
+
+    The fixed seed gives an answer that uses the global generators the same verdict every time.
+    """
+    states = random.getstate(), np.random.get_state()
+    random.seed(SEED)
+    np.random.seed(SEED)
+    printed = Printed()
+    try:
+        with (
+            redirect_stdout(printed),
+            redirect_stderr(printed),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+        ):
+            yield printed
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+
+
+@contextmanager
+def replacing(namespace: dict[str, Any], **values: Any) -> Iterator[None]:
+    """Give some of the student's names other values for a while."""
+    before = {name: namespace[name] for name in values if name in namespace}
+    namespace.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            namespace.pop(name, None)
+        namespace.update(before)
+
+
+@contextmanager
+def without_ensembles(refuse: Callable[[], Any]) -> Iterator[None]:
+    """Call `refuse` in place of fitting any of scikit-learn's finished ensembles."""
+    for owner in _FITS:
+        owner.fit = lambda *args, **kwargs: refuse()
+    try:
+        yield
+    finally:
+        for owner, fit in _FITS.items():
+            owner.fit = fit

@@ -1,0 +1,38 @@
+"""Turns an explorer's figure into pictures, redrawing only what moves."""
+
+import io
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.image import imsave
+
+from labkit.explorers.base import Explorer
+from labkit.style import STYLE
+
+# JPEG encodes several times faster than PNG, and at this quality looks the same.
+QUALITY = {"quality": 93, "subsampling": 0}
+
+
+class Canvas:
+    def __init__(self, explorer: Explorer) -> None:
+        with rc_context(STYLE):
+            self.figure = Figure(figsize=explorer.size)
+            self.agg = FigureCanvasAgg(self.figure)
+            self.moving = explorer.draw(self.figure)
+            for artist in self.moving:
+                artist.set_visible(False)
+            self.agg.draw()
+        self.background = self.agg.copy_from_bbox(self.figure.bbox)
+        for artist in self.moving:
+            artist.set_visible(True)
+
+    def picture(self) -> bytes:
+        self.agg.restore_region(self.background)
+        for artist in self.moving:
+            self.figure.draw_artist(artist)
+        encoded = io.BytesIO()
+        pixels = np.asarray(self.agg.buffer_rgba())
+        imsave(encoded, pixels, format="jpeg", pil_kwargs=dict(QUALITY))
+        return encoded.getvalue()

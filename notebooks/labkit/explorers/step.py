@@ -1,0 +1,60 @@
+"""The loss along one coordinate, for the five rows that lab 01 works by hand."""
+
+from collections.abc import Callable
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+
+from labkit.checks.boosting_example import BY_HAND
+from labkit.explorers.base import Explorer, number_slider
+from labkit.style import BLUE, ORANGE, RED
+
+LOW, HIGH = -0.2, 1.8
+
+
+class LineSearch(Explorer):
+    size = (8.1, 3.5)
+
+    def __init__(self, loss: Callable, learner_weight: Callable) -> None:
+        self.loss = loss
+        self.formula = float(learner_weight(BY_HAND.errors[0]))
+
+    def parts(self, alpha: float) -> np.ndarray:
+        """The loss on the rows that the learner gets right, and on those it gets wrong."""
+        H, y = BY_HAND.H[:, [BY_HAND.chosen[0]]], BY_HAND.y
+        right = H[:, 0] == y
+        return np.array(
+            [self.loss(np.array([alpha]), H[rows], y[rows]) for rows in (right, ~right)]
+        )
+
+    def sliders(self) -> dict[str, widgets.ValueWidget]:
+        return {"alpha": number_slider("Step α", 0, LOW, HIGH)}
+
+    def draw(self, figure: Figure) -> list[Artist]:
+        left, right = figure.subplots(1, 2, width_ratios=[3, 1], sharey=True)
+        steps = np.linspace(LOW, HIGH, 80)
+        parts = np.array([self.parts(alpha) for alpha in steps])
+        left.plot(steps, parts.sum(axis=1), color="black", linewidth=2, label="Loss $L$")
+        left.plot(steps, parts[:, 0], "--", color=BLUE, label="From right rows")
+        left.plot(steps, parts[:, 1], ":", color=ORANGE, linewidth=2, label="From wrong rows")
+        (self.tangent,) = left.plot(
+            [], [], "o-", color=RED, linewidth=2, markersize=9, markevery=[1], label="Slope here"
+        )
+        left.set(xlabel="Step α along $h_2$", ylabel="Loss", xlim=(LOW, HIGH), ylim=(0, 7))
+        self.bars = right.bar(["Right\nrows", "Wrong\nrows"], [0, 0], color=[BLUE, ORANGE])
+        figure.legend(loc="outside upper center", ncols=4)
+        return [self.tangent, *self.bars]
+
+    def move(self, alpha: float) -> str:
+        parts = self.parts(alpha)
+        slope = (self.parts(alpha + 1e-5).sum() - self.parts(alpha - 1e-5).sum()) / 2e-5
+        reach = np.array([-0.22, 0, 0.22])
+        self.tangent.set_data(alpha + reach, parts.sum() + slope * reach)
+        for bar, part in zip(self.bars, parts):
+            bar.set_height(part)
+        advice = "Still downhill to the right." if slope < 0 else "Downhill is back to the left."
+        if abs(slope) < 0.03:
+            advice = f"✓ This is the bottom. Your <code>learner_weight(1/5)</code> is <b>{self.formula:.2f}</b>."
+        return f"At α = {alpha:.2f} the loss is <b>{parts.sum():.3f}</b> and its slope is <b>{slope:+.2f}</b>.<br>{advice}"

@@ -1,0 +1,145 @@
+"""Puts an explorer on the screen, and keeps its fitting going between the student's moves."""
+
+import asyncio
+import os
+import threading
+import time
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+from IPython.display import HTML, display
+
+from labkit.explorers.base import Explorer
+from labkit.explorers.canvas import Canvas
+from labkit.progress import bar
+
+# Fitting waits this long after a move, so that a drag has the kernel to itself.
+QUIET_SECONDS = 0.2
+REFRESH_SECONDS = 0.25
+
+_views: dict[type, "View"] = {}
+
+
+def show(kind: Callable[..., Explorer], *answers: Any) -> None:
+    if os.environ.get("NBGRADER_EXECUTION"):
+        return
+    try:
+        explorer = kind(*answers)
+        view = View(explorer)
+    except Exception as error:
+        if not answers:
+            raise
+        display(HTML(apology(error)))
+        return
+    # When its cell is run again, the old explorer must stop working and let go of its memory.
+    if old := _views.pop(type(explorer), None):
+        old.close()
+    _views[type(explorer)] = view
+    display(view.box)
+    view.start_working()
+
+
+def apology(error: Exception) -> str:
+    if isinstance(error, NotImplementedError):
+        return (
+            "○ This explorer runs on your own code. Finish the exercises above, then run it again."
+        )
+    return (
+        f"○ This explorer runs on your own code, which stopped with <code>{type(error).__name__}: "
+        f"{escape(str(error)[:160])}</code>. The checks above will help you find out why."
+    )
+
+
+class View:
+    def __init__(self, explorer: Explorer) -> None:
+        self.explorer = explorer
+        self.sliders = explorer.sliders()
+        self.canvas = Canvas(explorer)
+        # JupyterLab may deliver a slider's move on another thread than the one that is fitting.
+        self.lock = threading.RLock()
+        self.loop = asyncio.get_running_loop()
+        self.working: Any = None
+        self.moved_at = 0.0
+        width, height = self.canvas.agg.get_width_height()
+        # Fixed sizes, so that nothing on the page jumps while pictures and captions change.
+        self.image = widgets.Image(
+            format="jpeg",
+            width=width,
+            height=height,
+            layout={"object_fit": "contain", "margin": "0"},
+        )
+        self.caption = widgets.HTML(layout={"height": "62px", "overflow": "hidden"})
+        self.progress = widgets.HTML(layout={"height": "30px"})
+        rows = [widgets.HBox(self._controls(), layout={"flex_flow": "row wrap"})]
+        self.box = widgets.VBox(
+            [*rows, self.image, self.caption, self.progress], layout={"max_width": f"{width}px"}
+        )
+        self.box.add_class("labkit-explorer")
+        self.refresh()
+
+    def _controls(self) -> list[widgets.Widget]:
+        controls = list(self.sliders.values())
+        for slider in controls:
+            slider.observe(lambda _: self._moved(), "value")
+        if rounds := self.sliders.get("rounds"):
+            play = widgets.Play(
+                rounds.value, min=rounds.min, max=rounds.max, interval=16_000 // rounds.max
+            )
+            self.link = widgets.jslink((play, "value"), (rounds, "value"))
+            controls.append(play)
+        for label, action in self.explorer.buttons().items():
+            controls.append(widgets.Button(description=label, layout={"width": "200px"}))
+            controls[-1].on_click(lambda _, action=action: self._pressed(action))
+        return controls
+
+    def position(self) -> dict[str, Any]:
+        return {name: slider.value for name, slider in self.sliders.items()}
+
+    def refresh(self) -> None:
+        with self.lock:
+            caption = self.explorer.move(**self.position())
+            self.image.value = self.canvas.picture()
+            self.caption.value = caption
+
+    def _moved(self) -> None:
+        self.moved_at = time.monotonic()
+        try:
+            self.refresh()
+        except Exception as error:
+            self.caption.value = apology(error)
+
+    def _pressed(self, action: Callable[[], None]) -> None:
+        with self.lock:
+            action()
+        self._moved()
+        self.start_working()
+
+    def start_working(self) -> None:
+        if self.working is None or self.working.done():
+            self.working = asyncio.run_coroutine_threadsafe(self._work(), self.loop)
+
+    async def _work(self) -> None:
+        done, shown_at = 0.0, 0.0
+        while done < 1:
+            # Sleeping hands the kernel back, so that other cells and the sliders get their turn.
+            await asyncio.sleep(0.005)
+            if time.monotonic() < self.moved_at + QUIET_SECONDS:
+                continue
+            try:
+                with self.lock:
+                    done = self.explorer.work(**self.position())
+            except Exception as error:
+                self.caption.value, self.progress.value = apology(error), ""
+                return
+            if done == 1 or time.monotonic() > shown_at + REFRESH_SECONDS:
+                self.progress.value = bar("Fitting while you explore", done) if done < 1 else ""
+                self.refresh()
+                shown_at = time.monotonic()
+
+    def close(self) -> None:
+        self.working.cancel()
+        for slider in self.sliders.values():
+            slider.unobserve_all()
+        self.box.close()

@@ -1,0 +1,97 @@
+"""Ragged members and their steadier vote, on a toy that can be drawn afresh."""
+
+from collections.abc import Callable
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from sklearn.ensemble import BaggingClassifier
+
+from labkit import toys
+from labkit.explorers.base import SHARES, Explorer, Fits, bagging_sliders
+from labkit.plots import plane
+from labkit.style import RED
+
+SIDE, ROWS = 100, 300
+
+
+class TrainingSet:
+    """One draw of the toy. For each share, where each of 100 members says class 2."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self.X, self.y = toys.moons(ROWS, seed)
+        self.fits = Fits(reversed(SHARES), self._fit)
+
+    def _fit(self, share: float) -> np.ndarray:
+        model = BaggingClassifier(None, 100, max_samples=round(share * ROWS), random_state=0)
+        grid = toys.grid(SIDE).astype(np.float32)
+        return np.array([tree.predict(grid) == 1 for tree in model.fit(self.X, self.y)])
+
+    def support(self, members: int, share: float) -> np.ndarray:
+        return self.fits[share][:members].sum(axis=0, dtype=np.uint8) / members
+
+
+class Variance(Explorer):
+    size = (8.1, 4.0)
+
+    def __init__(self) -> None:
+        self.before, self.now = TrainingSet(0), TrainingSet(1)
+
+    def sliders(self) -> dict[str, widgets.ValueWidget]:
+        return bagging_sliders(25)
+
+    def buttons(self) -> dict[str, Callable[[], None]]:
+        return {"Draw a new training set": self.redraw}
+
+    def redraw(self) -> None:
+        self.before, self.now = self.now, TrainingSet(self.now.seed + 1)
+
+    def work(self, members: int, share: float) -> float:
+        return (self.before.fits.work() + self.now.fits.work()) / 2
+
+    def draw(self, figure: Figure) -> list[Artist]:
+        left, right = figure.subplots(1, 2)
+        self.edges, self.shading = plane.backdrop(left), plane.backdrop(right)
+        self.marks = [plane.points(ax, self.now.X, self.now.y, 9) for ax in (left, right)]
+        (self.newest,) = left.plot([], [], color=RED, linewidth=1.3, label="Newest member")
+        (self.ghost,) = right.plot(
+            [], [], color="#999999", linewidth=1.3, label="Vote on the last training set"
+        )
+        (self.vote,) = right.plot([], [], color="black", linewidth=2, label="Vote")
+        plane.square(left, "Every member's boundary")
+        plane.square(right, "Their vote")
+        lines = [self.newest, self.ghost, self.vote]
+        figure.legend(handles=lines, loc="outside lower center", ncols=3)
+        return [self.edges, self.shading, *self.marks[0], *self.marks[1], *lines]
+
+    def move(self, members: int, share: float) -> str:
+        sides, old_sides = self.now.fits[share][:members], self.before.fits[share][:members]
+        support = self.now.support(members, share)
+        vote, old_vote = support > 0.5, self.before.support(members, share) > 0.5
+        self.edges.set_data(_edge_pixels(sides))
+        self.shading.set_data(plane.shade(support))
+        for line, side in ((self.newest, sides[-1]), (self.ghost, old_vote), (self.vote, vote)):
+            line.set_data(*plane.boundary(side))
+        for higher, lower in self.marks:
+            higher.set_offsets(self.now.X[self.now.y == 2])
+            lower.set_offsets(self.now.X[self.now.y == 1])
+        changed = np.count_nonzero(sides != old_sides) / sides.size
+        return (
+            f"Each member is fitted on {round(share * ROWS)} rows drawn from {ROWS}.<br>"
+            f"From the last training set to this one, a member changes its answer on "
+            f"<b>{changed:.1%}</b> of the square, and the vote on <b>{np.mean(vote != old_vote):.1%}</b>."
+        )
+
+
+def _edge_pixels(sides: np.ndarray) -> np.ndarray:
+    """Darker where more members have a boundary. A hundred lines would be too slow to draw."""
+    cells = sides.reshape(-1, SIDE, SIDE)
+    edges = np.zeros_like(cells)
+    edges[:, 1:] = cells[:, 1:] != cells[:, :-1]
+    edges[:, :, 1:] |= cells[:, :, 1:] != cells[:, :, :-1]
+    darkness = (edges.sum(axis=0, dtype=np.uint8) / len(cells)) ** 0.6
+    pixels = np.full((SIDE, SIDE, 4), 255, np.uint8)
+    pixels[..., :3] = (255 - 225 * darkness)[..., None]
+    return pixels

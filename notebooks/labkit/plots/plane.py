@@ -1,0 +1,64 @@
+"""Draws two classes in the plane, and a classifier's regions behind them."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgb
+from matplotlib.image import AxesImage
+
+from labkit.style import BLUE, ORANGE
+from labkit.toys import EXTENT
+
+_TINTS = np.array([[*(0.72 + 0.28 * np.array(to_rgb(colour))), 1] for colour in (ORANGE, BLUE)])
+# From the lower label's tint, through white, to the higher label's.
+SHADES = (255 * np.vstack([np.linspace(_TINTS[0], 1, 32), np.linspace(1, _TINTS[1], 32)])).astype(
+    np.uint8
+)
+
+
+def square(ax: Axes, title: str = "") -> None:
+    ax.set(xlim=EXTENT[:2], ylim=EXTENT[2:], xticks=[-2, 0, 2], yticks=[-2, 0, 2], aspect="equal")
+    ax.set(xlabel="$x_0$", ylabel="$x_1$", title=title)
+    ax.spines[:].set_visible(True)
+
+
+def points(ax: Axes, X: np.ndarray, y: np.ndarray, size: float = 16) -> list[PathCollection]:
+    """The higher label as blue discs, then the lower as orange triangles."""
+    return [
+        ax.scatter(
+            *X[y == label].T,
+            s=size,
+            c=colour,
+            marker=marker,
+            linewidths=0,
+            label=f"{label:+}" if y.min() < 0 else f"class {label}",
+        )
+        for label, colour, marker in ((y.max(), BLUE, "o"), (y.min(), ORANGE, "^"))
+    ]
+
+
+def backdrop(ax: Axes) -> AxesImage:
+    blank = np.full((2, 2, 4), 255, np.uint8)
+    return ax.imshow(blank, extent=EXTENT, origin="lower", interpolation="nearest")
+
+
+def as_square(cells: np.ndarray) -> np.ndarray:
+    """Values on `toys.grid`, as rows and columns."""
+    return cells.reshape(round(np.sqrt(cells.size)), -1)
+
+
+def shade(share: np.ndarray) -> np.ndarray:
+    """Pixels for the backdrop, from each grid cell's share of votes for the higher label."""
+    return SHADES[(as_square(share) * (len(SHADES) - 1.0)).round().astype(int)]
+
+
+def boundary(side: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The edges between grid cells that differ, as one line with gaps. Faster than a contour."""
+    cells = as_square(side)
+    row, column = np.nonzero(cells[:, 1:] != cells[:, :-1])
+    upright = np.column_stack([column + 1, column + 1, row, row + 1])
+    row, column = np.nonzero(cells[1:] != cells[:-1])
+    level = np.column_stack([column, column + 1, row + 1, row + 1])
+    ends = EXTENT[0] + np.vstack([upright, level]) * (EXTENT[1] - EXTENT[0]) / len(cells)
+    gaps = np.full((len(ends), 1), np.nan)
+    return np.hstack([ends[:, :2], gaps]).ravel(), np.hstack([ends[:, 2:], gaps]).ravel()

@@ -1,0 +1,22 @@
+"""A progress bar for a loop."""
+
+from collections.abc import Collection, Iterator
+from html import escape
+from typing import TypeVar
+
+from IPython.display import HTML, display
+
+Item = TypeVar("Item")
+
+
+def bar(label: str, share: float) -> str:
+    return f'<progress value="{share:.3f}"></progress> {escape(label)}: {share:.0%}'
+
+
+def progress(items: Collection[Item], label: str) -> Iterator[Item]:
+    """Yield the items, showing how far the loop has come. Plain HTML, so that it saves well."""
+    handle = display(HTML(bar(label, 0)), display_id=True)
+    for done, item in enumerate(items, 1):
+        yield item
+        if handle:
+            handle.update(HTML(bar(label, done / len(items))))

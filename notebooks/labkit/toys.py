@@ -1,0 +1,29 @@
+"""Small made-up datasets, where the truth is known and a model's decisions can be drawn."""
+
+import numpy as np
+from sklearn.datasets import make_moons
+
+# Left, right, bottom and top of the square that the 2-D toys live in.
+EXTENT = (-2.0, 2.0, -2.0, 2.0)
+
+Sample = tuple[np.ndarray, np.ndarray]
+
+
+def disc(n: int = 80, seed: int = 2) -> Sample:
+    """Label +1 inside a circle and -1 outside it. No single straight cut does well."""
+    X = np.random.default_rng(seed).uniform(-1.9, 1.9, (n, 2))
+    return X, np.where(np.hypot(*X.T) < 1.45, 1, -1)
+
+
+def moons(n: int = 200, seed: int = 0) -> Sample:
+    """Two overlapping crescents, labelled 1 and 2."""
+    X, y = make_moons(n, noise=0.3, random_state=seed)
+    return (X - [0.5, 0.25]) * [0.95, 1.3], y + 1
+
+
+def grid(side: int) -> np.ndarray:
+    """The centres of side × side cells that cover the square, row by row from the bottom."""
+    left, right, bottom, top = EXTENT
+    centres = (np.arange(side) + 0.5) / side
+    across, up = np.meshgrid(left + centres * (right - left), bottom + centres * (top - bottom))
+    return np.column_stack([across.ravel(), up.ravel()])

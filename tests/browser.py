@@ -1,0 +1,81 @@
+"""A real JupyterLab on loopback, and a Chromium to use it with."""
+
+import json
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+@contextmanager
+def open_page(chromium, height=900):
+    """A page that can reach loopback and nothing else."""
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, offline])
+        page = browser.new_page(viewport={"width": 1280, "height": height})
+        page.set_default_timeout(120_000)
+        yield page
+        browser.close()
+
+
+@contextmanager
+def jupyterlab(folder, dark=False):
+    """Serve `folder`. Yields a function from a path, such as `lab/tree/x.ipynb`, to its URL."""
+    with tempfile.TemporaryDirectory() as name:
+        home, token = Path(name), secrets.token_hex(16)
+        theme = {"theme": "JupyterLab Dark" if dark else "JupyterLab Light"}
+        for plugin, values in (SETTINGS | {"apputils-extension/themes": theme}).items():
+            path = home / "config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(values))
+        env = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"} | {
+            "JUPYTER_CONFIG_DIR": str(home / "config"),
+            "JUPYTER_DATA_DIR": str(home / "data"),
+            "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
+            "JUPYTER_TOKEN": token,
+        }
+        options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+        options += ["--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"]
+        with (home / "log").open("w") as log:
+            command = [sys.executable, "-m", "jupyterlab", *options]
+            server = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
+        try:
+            port = _port(server, home)
+            yield lambda path: f"http://127.0.0.1:{port}/{path}?token={token}"
+        finally:
+            server.terminate()
+            server.wait(60)
+
+
+def _port(server, home):
+    deadline = time.monotonic() + 120
+    while server.poll() is None and time.monotonic() < deadline:
+        if "is running at" in (home / "log").read_text():
+            return json.loads(next((home / "runtime").glob("jpserver-*.json")).read_text())["port"]
+        time.sleep(0.2)
+    raise RuntimeError("JupyterLab did not start:\n" + (home / "log").read_text())
+
+
+def open_notebook(page, url):
+    page.goto(url)
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+    )
+
+
+def command(page, name):
+    """Run a JupyterLab command, such as `notebook:run-all-cells`, and wait for it."""
+    page.evaluate("name => jupyterapp.commands.execute(name).then(() => null)", name)
