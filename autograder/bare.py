@@ -13,7 +13,7 @@ from autograder.labs import read_solution
 from labkit.checking import visible
 from labkit.checking.isolation import isolated
 from labkit.checking.judge import judge
-from labkit.checking.verdict import Verdict
+from labkit.verdict import Verdict
 
 
 @cache

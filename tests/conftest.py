@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+import sysconfig
 
 import pytest
 
@@ -9,6 +11,37 @@ import pytest
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("MPLBACKEND", "agg")
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    """Makes courses, by copying one that `init` made. Takes lines to add to the config."""
+    from autograder.course import Course
+    from autograder.scaffold import make_course
+
+    original = tmp_path_factory.mktemp("original")
+    make_course(original)
+
+    def copy(*config):
+        root = tmp_path_factory.mktemp("course") / "my course"
+        shutil.copytree(original, root)
+        with (root / "nbgrader_config.py").open("a") as file:
+            print(
+                f"c.Grading.allow_uncontained = {sys.platform != 'linux'}",
+                *config,
+                sep="\n",
+                file=file,
+            )
+        return Course.at(root)
+
+    return copy
+
+
+@pytest.fixture
+def lab(new_course):
+    """Lab 01, whose checks are the quickest, in a course of its own."""
+    return new_course().lab("01_adaboost")
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from autograder import bare
 from autograder.bank import samples
 from autograder.labs import lab_names
-from labkit.checking.verdict import GENERIC
+from labkit.verdict import GENERIC
 
 SAMPLES = [sample for lab in lab_names() for sample in samples(lab)]
 EXERCISES = [(lab, exercise) for lab in lab_names() for exercise in bare.reference_answers(lab)]

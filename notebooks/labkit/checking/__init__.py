@@ -2,6 +2,6 @@
 
 from labkit.checking.registry import visible
 from labkit.checking.trial import Trial
-from labkit.checking.verdict import CHANGED_INPUT, WRONG_KIND, WRONG_VALUE, Mistake
+from labkit.verdict import CHANGED_INPUT, WRONG_KIND, WRONG_VALUE, Mistake
 
 __all__ = ["CHANGED_INPUT", "WRONG_KIND", "WRONG_VALUE", "Mistake", "Trial", "visible"]

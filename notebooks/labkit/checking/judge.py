@@ -1,5 +1,6 @@
 """Runs one check on one answer, and turns whatever happens into a verdict."""
 
+import errno
 import linecache
 import sys
 import traceback
@@ -11,12 +12,19 @@ from typing import Any
 from labkit.checking.isolation import isolated, replacing
 from labkit.checking.registry import Check, visible
 from labkit.checking.trial import Objection, Trial, show
-from labkit.checking.verdict import GENERIC, RAISED, WRONG_KIND, Mistake, Verdict
+from labkit.verdict import (
+    FILE_TOO_LARGE,
+    GENERIC,
+    OUT_OF_MEMORY,
+    RAISED,
+    WRONG_KIND,
+    Mistake,
+    Verdict,
+)
 
 Namespace = dict[str, Any]
 
 ALIASES = {"np": "numpy", "pd": "pandas"}
-OUT_OF_MEMORY = Mistake("out-of-memory", "Your code asked for more memory than the limit allows.")
 
 
 def judge(check: Check, namespace: Namespace) -> Verdict:
@@ -107,6 +115,8 @@ def _explain(error: BaseException, check: Check, trial: Trial) -> Verdict:
         line = f"{linecache.getline(code.co_filename, number).strip()}   (line {number})"
     if isinstance(error, MemoryError):
         return _failure(check, trial, OUT_OF_MEMORY, line=line)
+    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+        return _failure(check, trial, FILE_TOO_LARGE, line=line)
     if theirs or any(frame.f_code is Trial.run.__code__ for frame, _ in frames):
         # The nudge outlives a hidden check's inputs, so it names only a built-in kind of error.
         kind = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")

@@ -6,7 +6,7 @@ from IPython.display import display
 
 from labkit.checking.judge import judge
 from labkit.checking.registry import visible
-from labkit.checking.verdict import Verdict
+from labkit.verdict import Verdict
 
 # A check that does not pass must raise, for nbgrader's sake, and Validate shows the error's text.
 # In JupyterLab the card has said it all already, so the card hides the error that follows it.

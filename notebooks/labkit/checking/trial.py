@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from labkit.checking.isolation import without_ensembles
-from labkit.checking.verdict import (
+from labkit.verdict import (
     CHANGED_INPUT,
     NO_RETURN,
     WRAPS_ENSEMBLE,

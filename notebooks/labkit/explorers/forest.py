@@ -106,4 +106,7 @@ class ForestCover(Explorer):
         if np.isnan(here).any():
             return f"These trees are being fitted: {self.pools[share].size} so far.<br>{cost}"
         scored = " · ".join(f"{name} <b>{score:.3f}</b>" for name, score in zip(CURVES, here))
-        return f"{scored} · Against one tree on the test set <b>{here[1] - self.one_tree:+.3f}</b><br>{cost}"
+        return (
+            f"{scored} · Against one tree on the test set "
+            f"<b>{here[1] - self.one_tree:+.3f}</b><br>{cost}"
+        )

@@ -80,7 +80,8 @@ class BoostingRounds(Explorer):
         self.best.set_data([j, j], [0, slopes[j]])
         self.trail.set_data(np.arange(t + 1), self.losses[: t + 1])
         return (
-            f"Round {t} picks stump {j}, <b>{stump}</b>, and steps <b>{self.steps[t - 1]:.2f}</b> along it.<br>"
+            f"Round {t} picks stump {j}, <b>{stump}</b>, and steps <b>{self.steps[t - 1]:.2f}</b> "
+            "along it.<br>"
             f"The loss falls from {self.losses[t - 1]:.1f} to <b>{self.losses[t]:.1f}</b>. "
             f"Training error is now <b>{self.errors[t]:.1%}</b>."
         )

@@ -56,5 +56,11 @@ class LineSearch(Explorer):
             bar.set_height(part)
         advice = "Still downhill to the right." if slope < 0 else "Downhill is back to the left."
         if abs(slope) < 0.03:
-            advice = f"✓ This is the bottom. Your <code>learner_weight(1/5)</code> is <b>{self.formula:.2f}</b>."
-        return f"At α = {alpha:.2f} the loss is <b>{parts.sum():.3f}</b> and its slope is <b>{slope:+.2f}</b>.<br>{advice}"
+            advice = (
+                "✓ This is the bottom. Your <code>learner_weight(1/5)</code> is "
+                f"<b>{self.formula:.2f}</b>."
+            )
+        return (
+            f"At α = {alpha:.2f} the loss is <b>{parts.sum():.3f}</b> and its slope is "
+            f"<b>{slope:+.2f}</b>.<br>{advice}"
+        )

@@ -81,7 +81,8 @@ class Variance(Explorer):
         return (
             f"Each member is fitted on {round(share * ROWS)} rows drawn from {ROWS}.<br>"
             f"From the last training set to this one, a member changes its answer on "
-            f"<b>{changed:.1%}</b> of the square, and the vote on <b>{np.mean(vote != old_vote):.1%}</b>."
+            f"<b>{changed:.1%}</b> of the square, and the vote on "
+            f"<b>{np.mean(vote != old_vote):.1%}</b>."
         )
 
 

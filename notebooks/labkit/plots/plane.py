@@ -26,7 +26,8 @@ def points(ax: Axes, X: np.ndarray, y: np.ndarray, size: float = 16) -> list[Pat
     """The higher label as blue discs, then the lower as orange triangles."""
     return [
         ax.scatter(
-            *X[y == label].T,
+            X[y == label, 0],
+            X[y == label, 1],
             s=size,
             c=colour,
             marker=marker,

@@ -31,6 +31,8 @@ WRAPS_ENSEMBLE = Mistake(
     "wraps-scikit-learn",
     "This calls on a finished ensemble from `sklearn.ensemble`. Here you build it yourself.",
 )
+OUT_OF_MEMORY = Mistake("out-of-memory", "Your code ran out of memory.")
+FILE_TOO_LARGE = Mistake("file-too-large", "Your code tried to write too large a file.")
 GENERIC = {mistake.name for mistake in (WRONG_VALUE, WRONG_KIND, NO_RETURN, RAISED)}
 
 MARKS = {"passed": ("✓", "#009E73"), "failed": ("✗", "#D55E00"), "not attempted": ("○", "#888888")}

@@ -1,0 +1,1 @@
+"""Runs a submission's code, contained and within limits. Nothing here can reach a course."""

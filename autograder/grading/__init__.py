@@ -1,0 +1,1 @@
+"""Takes submissions through repair and execution to scores, records and feedback."""

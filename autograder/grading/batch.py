@@ -1,0 +1,207 @@
+"""Grades what is new or changed: read, repair, execute, score, record, feedback."""
+
+import errno
+import hashlib
+import json
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from nbgrader.utils import parse_utc
+from sqlalchemy.exc import DatabaseError
+from tqdm import tqdm
+
+from autograder.course import Lab
+from autograder.errors import UserError
+from autograder.execution.job import Job
+from autograder.execution.plan import plan
+from autograder.execution.pools import Pool, checks_digest, open_pool
+from autograder.files import write_whole
+from autograder.grading import records
+from autograder.grading.gradebook import LabBook, Marks
+from autograder.grading.score import Scored, score
+from autograder.grading.settings import Grading
+from autograder.grading.standing import Standing, standings, submission_digest
+from autograder.pages.feedback import refresh_feedback
+from autograder.repair.reading import EXCHANGE_FILES, Unusable, digest, read_folder
+from autograder.repair.rebuild import Rebuilt
+from autograder.repair.submission import repair
+
+COMMENTED = "changed after it was commented on"
+
+
+@dataclass
+class Outcome:
+    standings: list[Standing]
+    graded: list[str]
+    unchanged: list[str]
+
+
+@dataclass
+class _Running:
+    student: str
+    digest: str
+    rebuilt: Rebuilt
+    exchange_files: dict[str, bytes]
+    handed_in: datetime | None
+
+
+def grade(
+    lab: Lab,
+    students: list[str],
+    *,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    feedback: bool = True,
+) -> Outcome:
+    with lab.course.lock(), lab.course.gradebook() as book:
+        batch = _Batch(LabBook(book, lab), feedback)
+        due = [student for student in students if not batch.is_up_to_date(student) or force]
+        if due:
+            with open_pool(batch.limits, jobs, scheduler) as pool:
+                batch.run(due, pool)
+        found = [s for s in standings(batch.book, batch.digests) if s.student in students]
+        for standing in found if feedback else ():
+            refresh_feedback(lab, standing.student, standing.marks, standing.record)
+        return Outcome(found, batch.graded, [student for student in students if student not in due])
+
+
+class _Batch:
+    def __init__(self, book: LabBook, feedback: bool) -> None:
+        self.book, self.lab, self.feedback = book, book.lab, feedback
+        self.settings = Grading.of(self.lab.course.config)
+        self.limits = self.settings.limits()
+        decisive = (self.lab.digest(), checks_digest(), self.limits, book.due)
+        self.tests = hashlib.sha256(repr(decisive).encode()).hexdigest()
+        self.marked = set(book.marks())
+        self.digests: dict[str, str] = {}
+        self.graded: list[str] = []
+
+    def is_up_to_date(self, student: str) -> bool:
+        record = records.load(self.lab, student)
+        has_result = student in self.marked and self.lab.notebook("autograded", student).is_file()
+        if not has_result or record.problem or record.tests != self.tests:
+            return False
+        self.digests[student] = submission_digest(self.lab, student)
+        return record.submission == self.digests[student]
+
+    def run(self, students: list[str], pool: Pool) -> None:
+        """Keep just enough in flight to fill the pool, so that memory stays flat."""
+        waiting = students[::-1]
+        running: dict[Future, _Running] = {}
+        with tqdm(
+            total=len(students), desc=self.lab.name, unit="submission", disable=None, leave=False
+        ) as bar:
+            while waiting or running:
+                while waiting and len(running) < 2 * pool.size:
+                    student = waiting.pop()
+                    if not self.attempt(student, self.start, student, pool, running):
+                        bar.update()
+                for future in pool.finished(list(running)) if running else ():
+                    one = running.pop(future)
+                    self.attempt(one.student, self.finish, one, future)
+                    bar.update()
+
+    def attempt(self, student: str, stage: Callable[..., None], *args: object) -> bool:
+        """Trouble with one submission is that student's. Trouble with the machine stops the run."""
+        try:
+            stage(*args)
+            return True
+        except Unusable as problem:
+            self.set_aside(student, str(problem))
+        except (UserError, DatabaseError):
+            raise
+        except Exception as error:
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            self.set_aside(student, f"grading it failed with {type(error).__name__}: {error}")
+        return False
+
+    def start(self, student: str, pool: Pool, running: dict[Future, _Running]) -> None:
+        files = read_folder(self.lab.path("submitted", student))
+        self.digests[student] = digest(files)
+        rebuilt = repair(files, self.lab.template, self.lab.files)
+        exchange_files = {name: files[name] for name in EXCHANGE_FILES if name in files}
+        one = _Running(student, self.digests[student], rebuilt, exchange_files, _timestamp(files))
+        job = Job(
+            plan(rebuilt.cells),
+            rebuilt.files,
+            self.limits,
+            self.secrets(),
+            self.settings.allow_uncontained,
+        )
+        running[pool.submit(job)] = one
+
+    def secrets(self) -> list[str]:
+        course = self.lab.course
+        exchange = (course.config.Exchange.get(name) for name in ("root", "cache"))
+        return [str(Path(folder).resolve()) for folder in (course.root, *exchange) if folder]
+
+    def finish(self, one: _Running, future: Future) -> None:
+        lab, student = self.lab, one.student
+        scored = score(one.rebuilt, future.result(), self.limits)
+        before = records.load(lab, student)
+        marks = (
+            self.book.marks(student).get(student, Marks()) if student in self.marked else Marks()
+        )
+        changed = {name for name, old in before.answers.items() if scored.answers.get(name) != old}
+        attention, flagged = _attention(scored, changed, before, marks, one.digest)
+        if before.submission:
+            records.save(lab, student, replace(before, submission=""))
+        notebook = scored.notebook(lab.template)
+        write_whole(lab.notebook("autograded", student), json.dumps(notebook, indent=1))
+        for name, content in one.exchange_files.items():
+            write_whole(lab.path("autograded", student) / name, content)
+        self.book.record(student, scored, changed, flagged, one.handed_in)
+        record = records.Record(
+            one.digest,
+            self.tests,
+            "",
+            attention,
+            one.rebuilt.repairs,
+            scored.answers,
+            scored.mistakes,
+        )
+        records.save(lab, student, record)
+        self.graded.append(student)
+        if self.feedback:
+            refresh_feedback(lab, student, self.book.marks(student)[student], record, scored.cells)
+
+    def set_aside(self, student: str, problem: str) -> None:
+        """Any earlier result stays as it is."""
+        before, now = records.load(self.lab, student), submission_digest(self.lab, student)
+        self.digests[student] = now
+        self.book.enrol(student)
+        if (before.submission, before.problem) != (now, problem):
+            self.book.flag(student)
+        records.save(self.lab, student, replace(before, submission=now, problem=problem))
+
+
+def _timestamp(files: dict[str, bytes]) -> datetime | None:
+    try:
+        text = files.get("timestamp.txt", b"").decode("utf-8-sig").strip()
+        return parse_utc(text) if text else None
+    except (ValueError, OverflowError):
+        raise Unusable("timestamp.txt does not hold a date and time") from None
+
+
+def _attention(
+    scored: Scored, changed: set[str], before: records.Record, marks: Marks, submission: str
+) -> tuple[list[str], bool]:
+    """The reasons for a person to look, and whether the submission is to be flagged for them.
+
+    A flag that the instructor lifted stays lifted until there is news. One that they set stays set.
+    """
+    reasons = scored.attention + [
+        f"`{name}` {COMMENTED}" for name in sorted(changed & marks.comments.keys())
+    ]
+    if marks.flagged:
+        reasons += [
+            old for old in before.attention if old.endswith(COMMENTED) and old not in reasons
+        ]
+    is_news = submission != before.submission or not set(reasons) <= set(before.attention)
+    by_instructor = marks.flagged and not (before.attention or before.problem)
+    return reasons, by_instructor or (bool(reasons) and (is_news or marks.flagged))

@@ -1,0 +1,38 @@
+"""What `grade` says when it is done."""
+
+from autograder.course import Lab
+from autograder.grading.batch import Outcome
+
+
+def printable(text: str) -> str:
+    """Students choose file names, and a terminal obeys control characters."""
+    return "".join(char if char.isprintable() or char == "\n" else "?" for char in text)
+
+
+def needing_attention(outcome: Outcome) -> list[str]:
+    return [
+        f"  {one.label}: {'; '.join(one.reasons) or one.state}"
+        for one in outcome.standings
+        if not one.is_autograded
+    ]
+
+
+def summary(lab: Lab, outcome: Outcome) -> str:
+    repaired = [
+        one for one in outcome.standings if one.student in outcome.graded and one.record.repairs
+    ]
+    attention = needing_attention(outcome)
+    lines = [
+        f"{lab.name}: {len(outcome.graded)} graded, {len(outcome.unchanged)} unchanged, "
+        f"{len(repaired)} repaired, {len(attention)} needing attention"
+    ]
+    if repaired:
+        lines += [
+            "Repaired:",
+            *(f"  {one.label}: {' '.join(one.record.repairs)}" for one in repaired),
+        ]
+    if attention:
+        lines += ["Needing attention:", *attention]
+    if waiting := sum(one.state == "awaits manual marks" for one in outcome.standings):
+        lines.append(f"Written answers to mark in the Formgrader: {waiting} submission(s).")
+    return printable("\n".join(lines))

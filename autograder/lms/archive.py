@@ -1,0 +1,117 @@
+"""Lists the files in a zip or a folder, within limits, without trusting their names."""
+
+import calendar
+import io
+import re
+import stat
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.execution.job import MB
+from autograder.repair.reading import is_clutter
+
+MOST_BYTES, MOST_FILES = 2048 * MB, 100_000
+# What zipfile raises for a damaged, encrypted or oddly compressed member.
+UNREADABLE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
+
+
+@dataclass
+class Entry:
+    parts: tuple[str, ...]
+    size: int
+    modified: float
+    read: Callable[[], bytes]
+    is_link: bool
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.parts)
+
+    def fault(self) -> str:
+        if self.is_link:
+            return "it is a link, not a file"
+        if "" in self.parts or ".." in self.parts or re.match(r"[A-Za-z]:", self.name):
+            return "its path leads outside the archive"
+        if (
+            any(len(part.encode(errors="replace")) > 240 for part in self.parts)
+            or len(self.name) > 900
+        ):
+            return "its name is too long"
+        return ""
+
+    def is_clutter(self) -> bool:
+        return not self.fault() and any(map(is_clutter, self.parts))
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    # macOS stores an accent apart from its letter, and some Windows tools write backslashes.
+    parts = re.split(r"[/\\]+", unicodedata.normalize("NFC", name))
+    return tuple(part for part in parts if part != ".")
+
+
+def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    for member in archive.infolist():
+        if not member.filename.endswith(("/", "\\")):
+            year, month, *rest = member.date_time
+            modified = calendar.timegm((year, min(max(month, 1), 12), *rest))
+            is_link = stat.S_ISLNK(member.external_attr >> 16)
+            yield Entry(
+                _parts(member.filename),
+                member.file_size,
+                modified,
+                partial(archive.read, member),
+                is_link,
+            )
+
+
+def inner_entries(content: bytes) -> list[Entry]:
+    return list(zip_entries(zipfile.ZipFile(io.BytesIO(content))))
+
+
+def _folder_entries(folder: Path) -> Iterator[Entry]:
+    for path in folder.rglob("*"):
+        if path.is_symlink() or path.is_file():
+            facts, name = path.lstat(), path.relative_to(folder).as_posix()
+            yield Entry(
+                _parts(name), facts.st_size, facts.st_mtime, path.read_bytes, path.is_symlink()
+            )
+
+
+@contextmanager
+def open_download(path: Path) -> Iterator[list[Entry]]:
+    if path.is_dir():
+        yield _within_limits(_folder_entries(path), path)
+        return
+    try:
+        archive = zipfile.ZipFile(path, metadata_encoding="utf-8")
+    except FileNotFoundError:
+        raise UserError(f"There is no file or folder {path}.") from None
+    except zipfile.BadZipFile:
+        raise UserError(f"{path} is not a zip, or its download was cut short.") from None
+    except UnicodeDecodeError:
+        raise UserError(
+            f"The names in {path} are not UTF-8. Unzip it, and import the folder."
+        ) from None
+    with archive:
+        yield _within_limits(zip_entries(archive), path)
+
+
+def _within_limits(entries: Iterator[Entry], path: Path) -> list[Entry]:
+    """Sizes are as the zip declares them, and zipfile reads no further than that."""
+    found, size = [], 0
+    for entry in entries:
+        found.append(entry)
+        size += entry.size
+        if size > MOST_BYTES or len(found) > MOST_FILES:
+            raise UserError(
+                f"{path} holds more than {MOST_BYTES // MB:,} MB or {MOST_FILES:,} files, "
+                "which is the limit. Nothing was imported."
+            )
+    return [entry for entry in found if not entry.is_clutter()]

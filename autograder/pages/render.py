@@ -1,0 +1,44 @@
+"""The Jinja environment of the pages. All that it inserts is escaped, unless a filter made it."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from autograder.pages.sanitize import lab_markdown, markdown
+from labkit.verdict import with_code
+
+_FORMATTER, _LEXER = HtmlFormatter(cssclass="code"), PythonLexer()
+
+
+@lru_cache(maxsize=256)
+def _python(code: str) -> Markup:
+    return Markup(highlight(code, _LEXER, _FORMATTER))
+
+
+_pages = Environment(
+    loader=PackageLoader("autograder.pages"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_pages.globals["code_style"] = Markup("\n".join(_FORMATTER.get_token_style_defs(".code")))
+_pages.filters |= {
+    "python": _python,
+    "markdown": lambda text: Markup(markdown(text)),
+    "lab_markdown": lambda text: Markup(lab_markdown(text)),
+    "with_code": lambda text: Markup(with_code(text)),
+    "number": lambda value: f"{round(value, 2):g}",
+    "uncoloured": lambda text: re.sub(r"\x1b\[[\d;]*m", "", text),
+}
+
+
+def render(template: str, **values: Any) -> str:
+    return _pages.get_template(template).render(values)

@@ -1,0 +1,134 @@
+"""Builds submissions as plain JSON, hands them in, and reads what came of them."""
+
+import json
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+
+from autograder import bare
+from autograder.bank import samples
+from autograder.cells import exercise_of
+from autograder.files import write_whole
+from autograder.grading import batch
+from autograder.grading.gradebook import LabBook
+from autograder.grading.standing import standings
+from autograder.labs import read_solution
+from autograder.release import student_notebook
+from autograder.simulate import answered
+
+ADABOOST, BAGGING = "01_adaboost", "03_mcbagging"
+FULL = 23  # Lab 01's points for code.
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="containment needs Linux")
+
+
+@cache
+def released(lab):
+    return student_notebook(read_solution(lab))
+
+
+def sample(lab, exercise, name):
+    return next(s.code for s in samples(lab) if (s.exercise, s.name) == (exercise, name))
+
+
+def reference(lab, exercise):
+    lines = bare.reference_answers(lab)[exercise].splitlines()
+    return "\n".join(line for line in lines if "SOLUTION" not in line)
+
+
+def notebook(lab=ADABOOST, **answers):
+    """The released lab with the reference code in it, but for `answers`."""
+    right = {name: reference(lab, name) for name in bare.reference_answers(lab)}
+    return json.loads(json.dumps(answered(released(lab), right | answers)))
+
+
+def partly_right():
+    """Loses the 2 points of `learner_weight` and the 1 of `choose_coordinate`."""
+    return notebook(
+        learner_weight=sample(ADABOOST, "learner_weight", "no-half"),
+        choose_coordinate=sample(ADABOOST, "choose_coordinate", "coordinate-nearest-zero"),
+        why_descent="It descends the exponential loss.",
+    )
+
+
+def cell(source, kind="code"):
+    extra = {"outputs": [], "execution_count": None} if kind == "code" else {}
+    return {"cell_type": kind, "metadata": {}, "source": source, **extra}
+
+
+def place(nb, name):
+    return next(i for i, one in enumerate(nb["cells"]) if one.get("id") == name)
+
+
+def with_cell(source, after="setup", nb=None, kind="code"):
+    nb = nb or notebook()
+    nb["cells"].insert(place(nb, after) + 1, cell(source, kind))
+    return nb
+
+
+def hand_in(lab, student, work):
+    """`work` is a notebook, or files by name, each of them a notebook, text or bytes."""
+    files = {f"{lab.name}.ipynb": work} if "cells" in work else work
+    lab.path("submitted", student).mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        content = json.dumps(content) if isinstance(content, dict) else content
+        write_whole(lab.path("submitted", student) / name, content)
+
+
+def grade(lab, works=None, **options):
+    for student, work in (works or {}).items():
+        hand_in(lab, student, work)
+    return batch.grade(lab.course.lab(lab.name), lab.course.submitters(lab.name), **options)
+
+
+def results(lab):
+    with lab.course.gradebook() as book:
+        return {one.student: one for one in standings(LabBook(book, lab))}
+
+
+def total(standing):
+    return standing.marks.total if standing.is_autograded else standing.explanation
+
+
+def lost(lab, standing):
+    """The exercises of code in which points were lost."""
+    cells = {
+        name: worth for e in lab.exercises if not e.is_written for name, worth in e.cells.items()
+    }
+    return {exercise_of(name) for name in cells if standing.marks.scores[name] < cells[name]}
+
+
+def feedback(lab, student):
+    return lab.notebook("feedback", student).with_suffix(".html").read_text(encoding="utf-8")
+
+
+def mark(lab, student, name, score=None, comment=None):
+    """What the Formgrader does when an instructor types a score or a comment."""
+    with lab.course.gradebook() as book:
+        if score is not None:
+            found = book.find_grade(name, lab.name, lab.name, student)
+            found.manual_score, found.needs_manual_grade = score, False
+        if comment:
+            book.find_comment(name, lab.name, lab.name, student).manual_comment = comment
+        book.db.commit()
+
+
+def run(folder, *command, status=0, **options):
+    done = subprocess.run(
+        list(map(str, command)),
+        cwd=folder,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=600,
+        **options,
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def snapshot(folder):
+    return {
+        path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
