@@ -47,12 +47,10 @@ def lab(new_course):
 @pytest.fixture
 def page():
     """A 1280-pixel Chromium window."""
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
-    chromium = next(filter(None, map(shutil.which, names)), None)
-    if chromium is None:
+    from browser import find_chromium, open_page
+
+    if not (chromium := find_chromium()):
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("Chromium is not on PATH, and CHROMIUM does not name it")
-    from browser import open_page
-
     with open_page(chromium) as opened:
         yield opened

@@ -107,7 +107,7 @@ def test_untidy_right_answer_keeps_its_points(graded, case):
 def test_output_is_cut_and_no_process_is_left(graded):
     assert "output limit" in feedback(graded[0], "floods-and-ends")
     assert graded[0].notebook("autograded", "floods-and-ends").stat().st_size < 200_000
-    assert "Error" not in feedback(graded[0], "leaves-a-process")
+    assert 'class="error"' not in feedback(graded[0], "leaves-a-process")
     assert not [
         p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", "86399"]
     ]
@@ -143,7 +143,7 @@ def test_flood_on_the_kernel_s_channel_does_not_fill_the_grader():
 def test_waiting_for_a_core_is_not_charged():
     core = min(os.sched_getaffinity(0))
     hog = f"import os; os.sched_setaffinity(0, [{core}]); exec('while True: pass')"
-    hogs = [subprocess.Popen([sys.executable, "-c", hog]) for _ in range(4)]
+    hogs = [subprocess.Popen([sys.executable, "-c", hog], start_new_session=True) for _ in range(4)]
 
     kernels = Forker()
     try:

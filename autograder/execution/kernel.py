@@ -28,7 +28,13 @@ from labkit import data
 from labkit.checking import notebook, visible
 from labkit.verdict import FILE_TOO_LARGE, OUT_OF_MEMORY
 
-LIBRARIES = ("labkit.plots", "labkit.explorers", "labkit.style", "sklearn.model_selection")
+LIBRARIES = (
+    "labkit.progress",
+    "labkit.style",
+    "labkit.stumps",
+    "labkit.toys",
+    "labkit.plots.plane",
+)
 LIMIT_OF_MISTAKE = {OUT_OF_MEMORY.name: "memory", FILE_TOO_LARGE.name: "file"}
 
 

@@ -52,7 +52,9 @@ def _beside(notebook: str, files: dict[str, bytes]) -> dict[str, bytes]:
 
 
 def _choose(files: dict[str, bytes], template: Template) -> tuple[str, Rebuilt]:
-    names = sorted(filter(is_notebook, files), key=lambda name: (len(name), name))
+    names = sorted(
+        filter(is_notebook, files), key=lambda name: (name != f"{template.name}.ipynb", name)
+    )
     if not names:
         held = ", ".join(sorted(set(files) - set(EXCHANGE_FILES))[:5]) or "no files"
         raise Unusable(f"there is no notebook, only: {held}")

@@ -27,3 +27,25 @@ def grid(side: int) -> np.ndarray:
     centres = (np.arange(side) + 0.5) / side
     across, up = np.meshgrid(left + centres * (right - left), bottom + centres * (top - bottom))
     return np.column_stack([across.ravel(), up.ravel()])
+
+
+def wave_truth(X: np.ndarray) -> np.ndarray:
+    return np.sin(2 * np.pi * X[:, 0])
+
+
+def wave(seed: int, n: int = 60) -> Sample:
+    """One feature. The truth is a sine wave, and the noise has a variance of 0.25."""
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(size=(n, 1))
+    return X, wave_truth(X) + rng.normal(0, 0.5, n)
+
+
+def hill_truth(X: np.ndarray) -> np.ndarray:
+    return 2 * np.sin(np.pi * X[:, 0]) + X[:, 1:] @ [2, 1.5, 1, 0.5, 0.5]
+
+
+def hill(seed: int, n: int = 100) -> Sample:
+    """Six features, some more telling than others. The noise has a variance of 1."""
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(size=(n, 6))
+    return X, hill_truth(X) + rng.normal(0, 1, n)

@@ -16,6 +16,13 @@ class Explorer:
     # In inches at 100 dots: as wide as a 1280-pixel window allows beside the file browser.
     size = (8.1, 3.7)
 
+    @classmethod
+    def show(cls, *answers: Any) -> None:
+        """Put it on the screen. While nbgrader runs the lab, this does nothing."""
+        from labkit.explorers import view  # It imports this module.
+
+        view.show(cls, *answers)
+
     def sliders(self) -> dict[str, widgets.ValueWidget]:
         """The sliders, under the names by which `move` and `work` receive their values."""
         raise NotImplementedError

@@ -3,14 +3,17 @@
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+import nbformat
+from playwright.sync_api import Locator, Page, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 SETTINGS = {
@@ -19,20 +22,25 @@ SETTINGS = {
 }
 
 
+def find_chromium() -> str | None:
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 @contextmanager
-def open_page(chromium, height=900):
+def open_page(chromium: str) -> Iterator[Page]:
     """A page that can reach loopback and nothing else."""
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, offline])
-        page = browser.new_page(viewport={"width": 1280, "height": height})
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
         page.set_default_timeout(120_000)
         yield page
         browser.close()
 
 
 @contextmanager
-def jupyterlab(folder, dark=False):
+def jupyterlab(folder: Path, dark: bool = False) -> Iterator[Callable[[str], str]]:
     """Serve `folder`. Yields a function from a path, such as `lab/tree/x.ipynb`, to its URL."""
     with tempfile.TemporaryDirectory() as name:
         home, token = Path(name), secrets.token_hex(16)
@@ -46,6 +54,7 @@ def jupyterlab(folder, dark=False):
             "JUPYTER_DATA_DIR": str(home / "data"),
             "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
             "JUPYTER_TOKEN": token,
+            "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]]),
         }
         options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
         options += ["--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"]
@@ -60,7 +69,7 @@ def jupyterlab(folder, dark=False):
             server.wait(60)
 
 
-def _port(server, home):
+def _port(server: subprocess.Popen, home: Path) -> int:
     deadline = time.monotonic() + 120
     while server.poll() is None and time.monotonic() < deadline:
         if "is running at" in (home / "log").read_text():
@@ -69,13 +78,28 @@ def _port(server, home):
     raise RuntimeError("JupyterLab did not start:\n" + (home / "log").read_text())
 
 
-def open_notebook(page, url):
+def open_notebook(page: Page, url: str) -> None:
     page.goto(url)
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
     )
 
 
-def command(page, name):
+def command(page: Page, name: str) -> None:
     """Run a JupyterLab command, such as `notebook:run-all-cells`, and wait for it."""
     page.evaluate("name => jupyterapp.commands.execute(name).then(() => null)", name)
+
+
+def run_cell(page: Page, index: int) -> Locator:
+    """Run one cell of the open notebook, bring it into view, and return it."""
+    page.evaluate("i => { jupyterapp.shell.currentWidget.content.activeCellIndex = i }", index)
+    command(page, "notebook:run-cell")
+    cell = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell").nth(index)
+    cell.scroll_into_view_if_needed()
+    return cell
+
+
+def write_notebook(path: Path, sources: list[str]) -> None:
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)

@@ -1,0 +1,108 @@
+"""What drawing features at each split does to correlation and error. It runs the student's code."""
+
+from collections.abc import Callable
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from sklearn.ensemble import RandomForestRegressor
+
+from labkit import toys
+from labkit.checking.isolation import isolated
+from labkit.explorers.base import Explorer, Fits, count_slider
+from labkit.style import BLUE, GREEN, ORANGE, RED
+
+MEMBERS, SETS, FEATURES = 25, 20, range(1, 7)
+
+
+class Correlation(Explorer):
+    def __init__(self, member_correlation: Callable, bias_variance: Callable) -> None:
+        self.member_correlation, self.bias_variance = member_correlation, bias_variance
+        self.X_eval = toys.hill(seed=999)[0]
+        # One forest is one piece of work, so that the sliders never wait long for the kernel.
+        self.forests = Fits([(f, seed) for f in FEATURES[::-1] for seed in range(SETS)], self._fit)
+        self.measures = Fits(FEATURES[::-1], self._measure)
+
+    def _fit(self, key: tuple[int, int]) -> list[np.ndarray]:
+        features, seed = key
+        forest = RandomForestRegressor(MEMBERS, max_features=features, random_state=seed)
+        return [tree.predict(self.X_eval) for tree in forest.fit(*toys.hill(seed))]
+
+    def _measure(self, features: int) -> tuple[float, np.ndarray]:
+        """ρ, and the squared bias and the variance of the first 1, 2, ... members."""
+        predictions = np.array([self.forests[features, seed] for seed in range(SETS)])
+        truth, sizes = toys.hill_truth(self.X_eval), range(1, MEMBERS + 1)
+        with isolated():
+            parts = [
+                self.bias_variance(predictions[:, :size].mean(axis=1), truth) for size in sizes
+            ]
+            return float(self.member_correlation(predictions)[0]), np.array(parts, dtype=float)
+
+    def sliders(self) -> dict[str, widgets.ValueWidget]:
+        return {
+            "members": count_slider("Members", MEMBERS, MEMBERS),
+            "features": count_slider("max_features", 6, 6),
+        }
+
+    def work(self, members: int, features: int) -> float:
+        done = self.forests.work()
+        while len(self.measures) < len(self.forests) // SETS:
+            self.measures.work()
+        return done
+
+    def draw(self, figure: Figure) -> list[Artist]:
+        axes = figure.subplots(1, 3)
+        axes[0].set(
+            title="Correlation ρ",
+            xlabel="max_features",
+            xlim=(0.6, 6.4),
+            ylim=(0, 0.2),
+            xticks=FEATURES,
+        )
+        axes[1].set(
+            title="Error, by features", xlabel="max_features", xlim=(0.6, 6.4), xticks=FEATURES
+        )
+        axes[2].set(title="Error, by members", xlabel="Members", xlim=(0, MEMBERS + 1))
+        axes[0].set_yticks([0, 0.05, 0.1, 0.15, 0.2])
+        (self.rho,) = axes[0].plot([], [], "o-", color=GREEN, markersize=4)
+        self.curves = []
+        for ax in axes[1:]:
+            ax.set(yscale="log", ylim=(0.12, 2.2))
+            ax.set_yticks([0.15, 0.25, 0.5, 1, 2], ["0.15", "0.25", "0.5", "1", "2"])
+            ax.minorticks_off()
+            for name, colour, line in (
+                ("Bias²", ORANGE, "--"),
+                ("Variance", BLUE, ":"),
+                ("Their sum", "black", "-"),
+            ):
+                self.curves += ax.plot([], [], line, color=colour, linewidth=2, label=name)
+        self.dots = [
+            ax.plot([], [], "o", color=RED, markersize=9, label="Your setting")[0] for ax in axes
+        ]
+        figure.legend(handles=[*self.curves[:3], self.dots[0]], loc="outside lower center", ncols=4)
+        return [self.rho, *self.curves, *self.dots]
+
+    def move(self, members: int, features: int) -> str:
+        rho, by_size = self.measures[features]
+        ready = sorted(self.measures)
+        by_features = np.array([self.measures[f][1][members - 1] for f in ready])
+        self.rho.set_data(ready, [self.measures[f][0] for f in ready])
+        panels = (
+            (self.curves[:3], ready, by_features),
+            (self.curves[3:], list(range(1, MEMBERS + 1)), by_size),
+        )
+        for curves, settings, parts in panels:
+            for curve, values in zip(curves, (*parts.T, parts.sum(axis=1))):
+                curve.set_data(settings, values)
+        bias, variance = by_size[members - 1]
+        for dot, x, y in zip(
+            self.dots, (features, features, members), (rho, bias + variance, bias + variance)
+        ):
+            dot.set_data([x], [y])
+        return (
+            f"Each split chooses among {features} of the 6 features, and the members' correlation "
+            f"is <b>{rho:.3f}</b>.<br>"
+            f"An average of {members} has bias² {bias:.3f} + variance {variance:.3f} = error "
+            f"<b>{bias + variance:.3f}</b>."
+        )

@@ -1,0 +1,66 @@
+"""Figures about boosting on real and noisy data."""
+
+from collections.abc import Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from labkit.style import BLUE, GREY
+
+LINES = ("-", "--", ":", "-.")
+
+
+def by_round(
+    curves: dict[str, Sequence[float]],
+    label: str,
+    levels: dict[str, float] | None = None,
+    mark: int | None = None,
+) -> None:
+    """Curves over the rounds. `levels` are drawn flat, and `mark` is a round to point out."""
+    _, ax = plt.subplots(figsize=(7.5, 3.5))
+    for (name, values), line in zip(curves.items(), LINES):
+        ax.plot(np.arange(1, len(values) + 1), values, line, linewidth=2, label=name)
+    for name, level in (levels or {}).items():
+        ax.axhline(level, color=GREY, linestyle="-.", linewidth=1.2, label=name)
+    if mark:
+        ax.axvline(mark, color=GREY, linewidth=1, label=f"Round {mark}")
+    ax.set(xlabel="Round", ylabel=label)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
+    plt.show()
+
+
+def margin_curves(margins: dict[str, np.ndarray]) -> None:
+    _, ax = plt.subplots(figsize=(7.5, 3.5))
+    for (name, values), line in zip(margins.items(), LINES):
+        ax.ecdf(values, linestyle=line, linewidth=2, label=f"{name}: lowest {np.min(values):+.2f}")
+    ax.axvline(0, color=GREY, linewidth=1)
+    ax.set(xlabel="Margin (wrong to the left of 0)", ylabel="Share of training rows below")
+    ax.legend(loc="lower right")
+    plt.show()
+
+
+def pulls(margins: np.ndarray, curves: dict[str, np.ndarray]) -> None:
+    _, ax = plt.subplots(figsize=(7, 3.2))
+    for (name, values), line in zip(curves.items(), LINES):
+        ax.plot(margins, values, line, linewidth=2, label=name)
+    ax.set(
+        xlabel="$y\\,F(x)$ (wrong to the left of 0)", ylabel="How hard the row pulls", ylim=(0, 8)
+    )
+    ax.legend()
+    plt.show()
+
+
+def accuracy_and_cost(runs: pd.DataFrame) -> None:
+    """`runs` has a row for each fit: its `model`, `accuracy` and `seconds`."""
+    _, (left, right) = plt.subplots(1, 2, figsize=(8, 3.1), sharey=True, width_ratios=[3, 2])
+    seconds = runs.groupby("model", sort=False)["seconds"].mean()
+    left.plot(runs["accuracy"], runs["model"], "o", color=BLUE, alpha=0.6, markersize=8)
+    right.bar_label(
+        right.barh(seconds.index, seconds, 0.55, color="#B0B0B0"), fmt="%.2f", padding=3
+    )
+    left.set(xlabel="Test accuracy, a dot for each seed")
+    right.set(xlabel="Seconds to fit", xlim=(0, 1.25 * seconds.max()))
+    left.grid(axis="y", color="#EEEEEE")
+    left.invert_yaxis()
+    plt.show()
