@@ -33,8 +33,9 @@ MEMORY = "import psutil; print(psutil.Process().memory_info().rss // 2**20)"
 TIME_MOVES = """async (cell, moves) => {
     const range = h => h.closest('.noUi-target').noUiSlider.options;
     const steps = h => (range(h).range.max - range(h).range.min) / range(h).step;
-    const handle = [...cell.querySelectorAll('.noUi-handle')].sort((a, b) => steps(b) - steps(a))[0];
-    const atTop = +handle.ariaValueNow === +handle.ariaValueMax;
+    const handles = [...cell.querySelectorAll('.noUi-handle')];
+    const handle = handles.sort((a, b) => steps(b) - steps(a))[0];
+    const key = +handle.ariaValueNow === +handle.ariaValueMax ? 'ArrowLeft' : 'ArrowRight';
     const picture = () => cell.querySelector('.jp-OutputArea img');
     const times = [];
     for (let move = 0; move < moves; move++) {
@@ -45,7 +46,7 @@ TIME_MOVES = """async (cell, moves) => {
             });
             watch.observe(cell, {subtree: true, childList: true, attributeFilter: ['src']});
         });
-        handle.dispatchEvent(new KeyboardEvent('keydown', {key: atTop ? 'ArrowLeft' : 'ArrowRight'}));
+        handle.dispatchEvent(new KeyboardEvent('keydown', {key}));
         await changed;
         await picture().decode();
         await new Promise(requestAnimationFrame);

@@ -8,6 +8,7 @@ import builtins
 import importlib
 import json
 import os
+import pkgutil
 import random
 import shutil
 import sys
@@ -21,6 +22,7 @@ import numpy as np
 from IPython.display import display
 from matplotlib_inline.backend_inline import flush_figures
 
+import labkit
 from autograder.checks import hidden
 from autograder.execution.job import MB
 from autograder.execution.shell import Shell, limit_behind
@@ -28,13 +30,6 @@ from labkit import data
 from labkit.checking import notebook, visible
 from labkit.verdict import FILE_TOO_LARGE, OUT_OF_MEMORY
 
-LIBRARIES = (
-    "labkit.progress",
-    "labkit.style",
-    "labkit.stumps",
-    "labkit.toys",
-    "labkit.plots.plane",
-)
 LIMIT_OF_MISTAKE = {OUT_OF_MEMORY.name: "memory", FILE_TOO_LARGE.name: "file"}
 
 
@@ -42,8 +37,9 @@ def prepare(folder: str) -> Shell:
     """Load all that every submission needs, hidden checks included: their files are off limits."""
     shell = Shell.create(folder)
     plt.switch_backend("module://matplotlib_inline.backend_inline")
-    for name in LIBRARIES:
-        importlib.import_module(name)
+    for module in pkgutil.walk_packages(labkit.__path__, "labkit."):
+        if not module.name.startswith("labkit.explorers."):
+            importlib.import_module(module.name)
     _ = visible.checks, hidden.checks, data.forest_split()
     return shell
 

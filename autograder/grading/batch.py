@@ -152,7 +152,7 @@ class _Batch:
         if before.submission:
             records.save(lab, student, replace(before, submission=""))
         notebook = scored.notebook(lab.template)
-        write_whole(lab.notebook("autograded", student), json.dumps(notebook, indent=1))
+        write_whole(lab.notebook("autograded", student), json.dumps(notebook))
         for name, content in one.exchange_files.items():
             write_whole(lab.path("autograded", student) / name, content)
         self.book.record(student, scored, changed, flagged, one.handed_in)

@@ -10,6 +10,7 @@ from nbgrader.api import (
     Grade,
     Gradebook,
     MissingEntry,
+    Student,
     SubmittedAssignment,
     SubmittedNotebook,
 )
@@ -42,8 +43,8 @@ class LabBook:
     def __init__(self, book: Gradebook, lab: Lab) -> None:
         self.book, self.lab = book, lab
         try:
-            self.notebook = book.find_notebook(lab.name, lab.name)
-            cells = [*self.notebook.grade_cells, *self.notebook.task_cells]
+            notebook = book.find_notebook(lab.name, lab.name)
+            cells = [*notebook.grade_cells, *notebook.task_cells]
         except MissingEntry:
             cells = []
         wanted = {name: worth for e in lab.exercises for name, worth in e.cells.items()}
@@ -52,8 +53,10 @@ class LabBook:
                 f"The gradebook does not have the tests and points of source/{lab.name}. "
                 f"Run `nbgrader generate_assignment {lab.name} --force` first."
             )
-        self.notebook_id = self.notebook.id
-        self.due = self.notebook.assignment.duedate
+        self.notebook_id, self.assignment_id = notebook.id, notebook.assignment_id
+        self.graded_cells = [cell.id for cell in cells]
+        self.answer_cells = [cell.id for cell in (*notebook.solution_cells, *notebook.task_cells)]
+        self.due = notebook.assignment.duedate
         self.names = dict(
             book.db.query(BaseCell.id, BaseCell.name).filter_by(notebook_id=self.notebook_id).all()
         )
@@ -110,7 +113,7 @@ class LabBook:
     ) -> None:
         """Write all of a student's automatic scores in one transaction. Manual ones stay."""
         submitted = self._submitted(student) or self._add(student)
-        for grade in self.book.db.query(Grade).filter_by(notebook_id=submitted.id):
+        for grade in submitted.grades:
             name = self.names[grade.cell_id]
             score = scored.scores.get(name, 0)
             if grade.manual_score is None:
@@ -125,10 +128,18 @@ class LabBook:
             self._penalise(student)
 
     def _add(self, student: str) -> SubmittedNotebook:
-        self.enrol(student)
-        with self.book.db.no_autoflush:  # nbgrader builds the rows before it adds them.
-            self.book.add_submission(self.lab.name, student)
-        return self.book.find_submission_notebook(self.lab.name, self.lab.name, student)
+        """As `Gradebook.add_submission`, but inside our transaction, so none is ever half made."""
+        db = self.book.db
+        if db.get(Student, student) is None:
+            db.add(Student(id=student))
+        submitted = SubmittedNotebook(
+            notebook_id=self.notebook_id,
+            assignment=SubmittedAssignment(assignment_id=self.assignment_id, student_id=student),
+            grades=[Grade(cell_id=cell) for cell in self.graded_cells],
+            comments=[Comment(cell_id=cell) for cell in self.answer_cells],
+        )
+        db.add(submitted)
+        return submitted
 
     def _penalise(self, student: str) -> None:
         lab, course = self.lab.name, self.lab.course

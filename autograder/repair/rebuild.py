@@ -1,6 +1,5 @@
 """Puts the student's work into the lab's own notebook."""
 
-from copy import deepcopy
 from dataclasses import dataclass, field
 
 from nbformat import NotebookNode, from_dict
@@ -39,7 +38,8 @@ def rebuild(work: Work, template: Template) -> Rebuilt:
     loose = [piece for piece in work.pieces if piece.source.strip()]
     for place in range(-1, len(template.cells)):
         if place >= 0:
-            cell = deepcopy(template.cells[place])
+            cell = NotebookNode(template.cells[place])
+            cell.metadata = NotebookNode(cell.metadata)  # Scoring adds to it.
             cell.source = filled.get(place) or cell.source
             result.cells.append(cell)
         for piece in (piece for piece in loose if piece.after == place):

@@ -18,7 +18,7 @@ class Stump:
 
     def __repr__(self) -> str:
         if np.isinf(self.threshold):
-            return f"always {self.sign:+}"
+            return f"always {self.sign:+}, with no cut"
         return f"+1 if x{self.feature} {'>' if self.sign > 0 else '≤'} {self.threshold:.3g}"
 
 

@@ -80,8 +80,8 @@ def choice_slider(
     return widgets.SelectionSlider(options=named, value=value, description=label, **_look())
 
 
-def bagging_sliders(members: int) -> dict[str, widgets.ValueWidget]:
+def bagging_sliders(members: int, share: float) -> dict[str, widgets.ValueWidget]:
     return {
         "members": count_slider("n_estimators", members, 100),
-        "share": choice_slider("max_samples", 1.0, SHARES, ".0%"),
+        "share": choice_slider("max_samples", share, SHARES, ".0%"),
     }

@@ -7,20 +7,25 @@ from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from labkit.explorers.base import Explorer
 from labkit.style import STYLE
 
 # JPEG encodes several times faster than PNG, and at this quality looks the same.
-QUALITY = {"quality": 93, "subsampling": 0}
+QUALITY = {"quality": 88, "subsampling": 0}
 
 
 class Canvas:
     def __init__(self, explorer: Explorer) -> None:
         with rc_context(STYLE):
-            self.figure = Figure(figsize=explorer.size)
+            self.figure = Figure(
+                figsize=explorer.size, layout=ConstrainedLayoutEngine(h_pad=0.08, w_pad=0.1)
+            )
             self.agg = FigureCanvasAgg(self.figure)
             self.moving = explorer.draw(self.figure)
+            # A moving backdrop would cover half of the frame around it.
+            self.moving += [s for ax in self.figure.axes if ax.images for s in ax.spines.values()]
             for artist in self.moving:
                 artist.set_visible(False)
             self.agg.draw()

@@ -58,7 +58,7 @@ class ForestCover(Explorer):
             self.pools[1.0].grow()
 
     def sliders(self) -> dict[str, widgets.ValueWidget]:
-        return bagging_sliders(10)
+        return bagging_sliders(10, 1.0)
 
     def work(self, members: int, share: float) -> float:
         pools = self.pools.values()
@@ -72,7 +72,7 @@ class ForestCover(Explorer):
 
     def draw(self, figure: Figure) -> list[Artist]:
         left, right = figure.subplots(1, 2, sharey=True)
-        left.set(xscale="log", xlim=(0.9, 112), ylim=(0.4, 1.02), ylabel="Accuracy")
+        left.set(xscale="log", xlim=(0.9, 112), ylim=(0.42, 1.02), ylabel="Accuracy")
         left.set_xticks([1, 2, 5, 10, 20, 50, 100], ["1", "2", "5", "10", "20", "50", "100"])
         right.set(xscale="log", xlim=(0.009, 1.12))
         right.set_xticks([0.01, 0.05, 0.2, 0.5, 1], ["1%", "5%", "20%", "50%", "100%"])

@@ -18,7 +18,7 @@ ROUNDS, SIDE = 40, 120
 
 
 class BoostingRounds(Explorer):
-    size = (8.1, 4.2)
+    size = (8.1, 4.4)
 
     def __init__(self, descent: Callable, loss: Callable, gradient: Callable) -> None:
         self.X, self.y = X, y = toys.disc()
@@ -55,7 +55,7 @@ class BoostingRounds(Explorer):
         (self.best,) = ax.plot(
             [], [], "v-", color=RED, linewidth=2.8, markevery=[1], label="Chosen coordinate"
         )
-        ax.set(xlim=(-1, len(self.pool)), ylim=(-0.75, 0.75), xlabel="Stump $j$ of the pool")
+        ax.set(xlim=(-1, len(self.pool)), ylim=(-0.5, 0.5), xlabel="Stump $j$ of the pool")
         ax.set(ylabel="Slope ÷ loss", title="The gradient before the step")
         ax = axes["loss"]
         ax.plot(self.losses, color="#CCCCCC")

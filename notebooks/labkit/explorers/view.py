@@ -70,7 +70,7 @@ class View:
             height=height,
             layout={"object_fit": "contain", "margin": "0"},
         )
-        self.caption = widgets.HTML(layout={"height": "62px", "overflow": "hidden"})
+        self.caption = widgets.HTML(layout={"height": "64px", "overflow": "hidden"})
         self.progress = widgets.HTML(layout={"height": "30px"})
         rows = [widgets.HBox(self._controls(), layout={"flex_flow": "row wrap"})]
         self.box = widgets.VBox(
@@ -87,7 +87,8 @@ class View:
             play = widgets.Play(
                 rounds.value, min=rounds.min, max=rounds.max, interval=16_000 // rounds.max
             )
-            self.link = widgets.jslink((play, "value"), (rounds, "value"))
+            # Linked in the browser, the two would each send a message ahead of the picture.
+            self.link = widgets.link((play, "value"), (rounds, "value"))
             controls.append(play)
         for label, action in self.explorer.buttons().items():
             controls.append(widgets.Button(description=label, layout={"width": "200px"}))
@@ -101,7 +102,7 @@ class View:
         with self.lock:
             caption = self.explorer.move(**self.position())
             self.image.value = self.canvas.picture()
-            self.caption.value = caption
+            self.caption.value = f'<div style="line-height:1.5;font-size:14px">{caption}</div>'
 
     def _moved(self) -> None:
         self.moved_at = time.monotonic()

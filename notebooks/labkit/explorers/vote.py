@@ -34,13 +34,13 @@ class TrainingSet:
 
 
 class Variance(Explorer):
-    size = (8.1, 4.0)
+    size = (8.1, 4.1)
 
     def __init__(self) -> None:
         self.before, self.now = TrainingSet(0), TrainingSet(1)
 
     def sliders(self) -> dict[str, widgets.ValueWidget]:
-        return bagging_sliders(25)
+        return bagging_sliders(50, 0.2)
 
     def buttons(self) -> dict[str, Callable[[], None]]:
         return {"Draw a new training set": self.redraw}
@@ -59,7 +59,7 @@ class Variance(Explorer):
         (self.ghost,) = right.plot(
             [], [], color="#999999", linewidth=1.3, label="Vote on the last training set"
         )
-        (self.vote,) = right.plot([], [], color="black", linewidth=2, label="Vote")
+        (self.vote,) = right.plot([], [], color="black", linewidth=1.7, label="Vote")
         plane.square(left, "Every member's boundary")
         plane.square(right, "Their vote")
         lines = [self.newest, self.ghost, self.vote]
@@ -80,9 +80,9 @@ class Variance(Explorer):
         changed = np.count_nonzero(sides != old_sides) / sides.size
         return (
             f"Each member is fitted on {round(share * ROWS)} rows drawn from {ROWS}.<br>"
-            f"From the last training set to this one, a member changes its answer on "
-            f"<b>{changed:.1%}</b> of the square, and the vote on "
-            f"<b>{np.mean(vote != old_vote):.1%}</b>."
+            f"Since the last training set, a member has changed on <b>{changed:.1%}</b> of the "
+            "square, "
+            f"and the vote on <b>{np.mean(vote != old_vote):.1%}</b>."
         )
 
 

@@ -1,0 +1,32 @@
+"""What lab 01's prose says. This runs in the lab's kernel, after its last cell."""
+
+from labkit.checks.boosting_example import BY_HAND
+
+H, y, w = BY_HAND.H, BY_HAND.y, np.full(5, 1 / 5)
+assert H.T.tolist() == [[1, -1, -1, -1, -1], [1, 1, 1, 1, -1], [-1, -1, 1, -1, 1]]
+assert np.isclose(learner_weight(weighted_error(y, H[:, 2], w)), np.log(2))
+w = reweight(w, np.log(2), y, H[:, 2])
+assert np.allclose(w, [1 / 2, 1 / 8, 1 / 8, 1 / 8, 1 / 8])
+assert np.allclose([weighted_error(y, column, w) for column in H.T], [1 / 4, 3 / 8, 1 / 2])
+assert np.allclose([exp_loss(np.array([0, 0, a]), H, y) for a in (0, np.log(2))], [5, 4])
+assert np.allclose(exp_loss_gradient(np.zeros(3), H, y), [-1, 1, -3])
+
+for X, y, stumps, rounds in [(X_toy, y_toy, pool, 40), (X_train, y_train, forest_pool, 50)]:
+    H = np.column_stack([stump(X) for stump in stumps])
+    assert {column.tobytes() for column in H.T} == {(-column).tobytes() for column in H.T}
+    boosted, boosted_steps = adaboost(X, y, best_of(stumps), rounds)
+    chosen, steps = coordinate_descent(H, y, rounds)
+    assert [stumps.index(stump) for stump in boosted] == chosen
+    assert np.allclose(boosted_steps, steps, rtol=0, atol=1e-12)
+    a = np.zeros(len(stumps))
+    for j, step in zip(chosen, steps):
+        # No round is near a tie, so every right answer picks these stumps, however it rounds.
+        assert np.diff(np.sort(exp_loss_gradient(a, H, y)))[0] / exp_loss(a, H, y) > 1e-6
+        a[j] += step
+        assert abs(exp_loss_gradient(a, H, y)[j]) < 1e-9
+
+assert coordinate_descent(H_two, y_toy, 20)[0] == [0, 1] * 10
+assert errors[0] > 0.25 and errors[-1] == 0 and max(np.diff(errors)) > 0
+assert np.allclose(np.cumprod(Zs), mean_losses) and all(errors <= np.cumprod(Zs)) and max(Zs) < 1
+assert (yours == theirs).all()
+assert np.allclose(library.estimator_weights_, 2 * np.array(alphas))

@@ -1,0 +1,153 @@
+"""What a student sees from a check, and what cannot disturb one."""
+
+import random
+
+import numpy as np
+import pytest
+
+from autograder import bare
+from autograder.bank import samples
+from autograder.checks import hidden
+from classroom import ADABOOST, BAGGING, reference, sample
+from labkit.checking import isolation, visible
+from labkit.checking.judge import judge
+from labkit.checking.notebook import NotPassed
+from labkit.verdict import Verdict
+
+
+def verdict(exercise, prop, code, lab=ADABOOST, registry=visible):
+    return judge(registry.checks[exercise, prop], bare.load(lab, {exercise: code}))
+
+
+def failed(lab, answers):
+    return {
+        name
+        for name, found in bare.run_checks(lab, bare.load(lab, answers))
+        if found.status != "passed"
+    }
+
+
+def test_failure_gives_input_expected_got_and_a_nudge():
+    found = verdict("learner_weight", "value", sample(ADABOOST, "learner_weight", "no-half"))
+    assert (found.given, found.expected, found.got) == (
+        "learner_weight(0.2)",
+        "0.693147",
+        "1.38629",
+    )
+    assert "twice too large" in found.text()
+
+
+@pytest.mark.parametrize(
+    "code", ["", "def learner_weight(error):\n    raise NotImplementedError()"]
+)
+def test_blank_is_not_attempted_rather_than_wrong(code):
+    assert verdict("learner_weight", "value", code).status == "not attempted"
+
+
+def test_error_shows_the_student_s_line_and_none_of_ours(capsys):
+    namespace = bare.load(
+        ADABOOST, {"learner_weight": "def learner_weight(error):\n    return error[0]"}
+    )
+    with pytest.raises(NotPassed) as raised:
+        exec("labkit.check('learner_weight', 'value')", namespace)
+    shown = "\n".join(raised.value._render_traceback_())
+    assert "return error[0]   (line 2)" in shown and "TypeError" in shown
+    assert "labkit" not in shown and "Traceback" not in shown
+
+
+def test_prints_and_warnings_are_shown_but_never_reach_stderr(capsys):
+    code = (
+        "import sys, warnings\ndef learner_weight(e):\n    print('at', e, file=sys.stderr)\n    "
+        "warnings.warn('careful')\n    return np.arctanh(1 - 2 * e)"
+    )
+    found = verdict("learner_weight", "value", code)
+    assert (found.status, found.printed[:6], capsys.readouterr().err) == ("passed", "at 0.2", "")
+
+
+def test_hidden_verdict_tells_the_mistake_but_no_input():
+    code = (
+        "def learner_weight(error):\n    print(error)\n    raise type(str(error), (KeyError,), "
+        "{})(error)"
+    )
+    found = verdict("learner_weight", "value", code, registry=hidden)
+    assert "0.35" in found.text()
+    assert (
+        "0.35" not in found.without_inputs().text() and "KeyError" in found.without_inputs().text()
+    )
+
+
+def test_student_s_text_stays_text_in_a_card():
+    card = Verdict("f", "t", "failed", got="<script>", note="`<b>`").html()
+    assert "&lt;script&gt;" in card and "<code>&lt;b&gt;</code>" in card
+
+
+def test_check_leaves_the_notebook_s_random_state_and_scikit_learn_as_they_were():
+    namespace = bare.load(
+        BAGGING,
+        {"McBaggingClassifier": sample(BAGGING, "McBaggingClassifier", "prints-warns-and-reseeds")},
+    )
+    before = (
+        np.random.get_state()[1].tolist(),
+        random.getstate(),
+        namespace["BaggingClassifier"].fit,
+    )
+    assert judge(visible.checks["McBaggingClassifier", "samples"], namespace).status == "passed"
+    assert before == (
+        np.random.get_state()[1].tolist(),
+        random.getstate(),
+        namespace["BaggingClassifier"].fit,
+    )
+
+
+def test_answer_that_destroys_its_arguments_disturbs_no_other_check():
+    code = (
+        "def exp_loss(a, H, y):\n    loss = np.exp(-y * (H @ a)).sum()\n    a[:], H[:], y[:] = "
+        "0, 0, 0\n    return loss"
+    )
+    assert failed(ADABOOST, {"exp_loss": code}) == failed(ADABOOST, {}) == set()
+
+
+def test_student_s_variables_do_not_reach_the_checks():
+    code = reference(ADABOOST, "coordinate_descent") + "\nnp = X_train = y = H = check = None"
+    assert failed(ADABOOST, {"coordinate_descent": code}) == set()
+
+
+@pytest.mark.parametrize(
+    "wrong", [s for s in samples(ADABOOST) if not s.right], ids=lambda s: f"{s.exercise}-{s.name}"
+)
+def test_mistake_in_lab_01_costs_points_in_one_exercise(wrong):
+    # These two answers call every earlier function that they can.
+    answers = {
+        "exp_loss_gradient": sample(ADABOOST, "exp_loss_gradient", "from-the-errors"),
+        "line_search": sample(ADABOOST, "line_search", "from-the-slope"),
+        wrong.exercise: wrong.code,
+    }
+    assert {name.partition("-")[0] for name in failed(ADABOOST, answers)} == {wrong.exercise}
+
+
+def test_bagger_is_not_charged_again_for_its_helper_s_mistake():
+    wrong = {"bootstrap_sample": sample(BAGGING, "bootstrap_sample", "rows-not-equally-likely")}
+    assert failed(BAGGING, wrong) == {"bootstrap_sample-draws"}
+
+
+@pytest.mark.parametrize(
+    "name, lost",
+    [
+        ("wrong-number-of-members", {"members"}),
+        ("fit-does-not-return-self", {"estimator"}),
+        ("old-members-kept", {"refit"}),
+        ("wraps-scikit-learn", {"members", "samples", "refit", "vote", "estimator", "parity"}),
+    ],
+)
+def test_bagger_s_partial_credit(name, lost):
+    found = failed(BAGGING, {"McBaggingClassifier": sample(BAGGING, "McBaggingClassifier", name)})
+    assert found == {f"McBaggingClassifier-{prop}" for prop in lost}
+
+
+def test_right_draws_pass_under_many_seeds(monkeypatch):
+    namespace = bare.load(
+        BAGGING, {"McBaggingClassifier": sample(BAGGING, "McBaggingClassifier", "global-generator")}
+    )
+    for seed in range(40):
+        monkeypatch.setattr(isolation, "SEED", seed)
+        assert judge(hidden.checks["McBaggingClassifier", "samples"], namespace).status == "passed"
