@@ -35,6 +35,7 @@ def start(args: argparse.Namespace) -> int:
         return 0
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     command = [sys.executable, "-m", "jupyterlab", *["--allow-root"] * is_root, *args.jupyter]
+    command += [f"--{name}={value}" for name in ("port", "ip") if (value := getattr(args, name))]
     # This makes `python3` our own kernel, whatever else on the machine goes by that name.
     env = os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}
     os.chdir(args.dir)
@@ -129,6 +130,8 @@ def parser() -> argparse.ArgumentParser:
             add[run]("lab", help="for example 03_mcbagging")
     add[start]("dir", type=Path, nargs="?", default="my-labs", help="default: my-labs")
     add[start]("--no-launch", action="store_true", help="only copy; other options go to JupyterLab")
+    add[start]("--port", help="JupyterLab's port")
+    add[start]("--ip", help="JupyterLab's address")
     add[demo]("dir", type=Path, nargs="?", default="demo-course", help="default: demo-course")
     add[init]("dir", type=Path)
     add[handout]("-o", "--out", type=Path, help="default: handouts/LAB.zip")

@@ -61,11 +61,11 @@ def reorder(nb, rng):
 
 
 def delete_provided(nb, rng):
-    provided = ("setup", "helpers", "intro", "recipe")
+    provided = ("import numpy as np\n\nimport labkit", "def best_of", "# Lab 01", "## 1.")
     nb["cells"] = [
         c
         for c in nb["cells"]
-        if not (_is_check(c) or c.get("id") in provided) or rng.random() < 0.5
+        if not (_is_check(c) or c["source"].startswith(provided)) or rng.random() < 0.5
     ]
 
 

@@ -16,7 +16,8 @@ def picture(cell):
     return cell.locator(".labkit-explorer img").evaluate(
         """async image => {
             await image.decode();
-            const canvas = Object.assign(document.createElement('canvas'), {width: 810, height: 450});
+            const canvas = document.createElement('canvas');
+            [canvas.width, canvas.height] = [image.width, image.height];
             canvas.getContext('2d').drawImage(image, 0, 0);
             return canvas.toDataURL();
         }"""

@@ -55,6 +55,14 @@ def test_error_shows_the_student_s_line_and_none_of_ours(capsys):
     assert "labkit" not in shown and "Traceback" not in shown
 
 
+def test_cell_that_needs_an_unwritten_helper_says_so():
+    namespace = bare.load(
+        ADABOOST, {"reweight": "def reweight(*args):\n    raise NotImplementedError()"}
+    )
+    with pytest.raises(NotPassed, match="uses your `reweight`"):
+        exec("labkit.needs('adaboost')", namespace)
+
+
 def test_prints_and_warnings_are_shown_but_never_reach_stderr(capsys):
     code = (
         "import sys, warnings\ndef learner_weight(e):\n    print('at', e, file=sys.stderr)\n    "

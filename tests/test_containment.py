@@ -49,8 +49,9 @@ def test_ordinary_work_is_allowed():
     code = """import multiprocessing.pool, scipy.optimize, tempfile, threading
 os.mkdir("a"); open("a/b", "w").write("x"); os.rename("a/b", "c"); tempfile.mkstemp()
 thread = threading.Thread(target=print, args=["thread"]); thread.start(); thread.join()
-print(subprocess.check_output(["cat", "c"]).decode(), os.listdir("labkit/dataset") != [])"""
-    assert attempt(code) == "thread\nx True\n"
+!cat c
+print(os.listdir("labkit/dataset") != [])"""
+    assert attempt(code) == "thread\nx\nTrue\n"
 
 
 def test_course_and_solutions_cannot_be_read(lab):

@@ -157,6 +157,13 @@ def test_sheet_that_cannot_be_filled_says_why(taught, sheet, cause):
         fill(taught[0], sheet)
 
 
+def test_own_sheet_is_not_scaled_by_a_neighbouring_column(lab):
+    grade(lab, {"student01": notebook()})
+    assert (
+        fill(lab, "ID,Lab 1,Lab 2\nstudent01,,10\n")[0] == b"ID,Lab 1,Lab 2\nstudent01,23.00,10\n"
+    )
+
+
 def test_instructor_s_sheet_is_never_overwritten(taught, tmp_path):
     with pytest.raises(UserError, match="different files"):
         export_lab(taught[0], tmp_path / "a.csv", tmp_path / "a.csv", None, None)

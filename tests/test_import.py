@@ -193,6 +193,20 @@ def test_download_past_a_limit_is_refused_whole(lab, monkeypatch, limit):
     assert not (lab.course.root / "submitted").exists()
 
 
+def test_zips_inside_count_towards_the_limit(lab, monkeypatch):
+    monkeypatch.setattr(archive, "MOST_BYTES", 10_000)
+    with pytest.raises(UserError, match="which is the limit"):
+        bring(lab, {"s_1_10_lab.zip": zipped({NAME: bytes(20_000)})})
+
+
+def test_student_cannot_choose_an_odd_id_or_their_own_timestamp(lab):
+    assert "cannot be a student id" in bring(
+        lab, {f"a/{NAME}": "a", f" ../{NAME}": "", f"*/{NAME}": ""}
+    )
+    bring(lab, {"s_1_10_lab.zip": zipped({NAME: "b", "timestamp.txt": "2000-01-01"})})
+    assert submitted(lab) == {f"a:{NAME}": "a", f"1:{NAME}": "b"}
+
+
 def test_wrong_file_is_explained(lab, tmp_path):
     (tmp_path / "grades.csv").write_text("a,b")
     for name, cause in [("grades.csv", "not a zip"), ("missing.zip", "no file or folder")]:

@@ -144,7 +144,6 @@ def learner_weight(error):
         "autograder",
         "HIDDEN",
         "MARK SCHEME",
-        "tilted",
         "called with 0",
     ):
         assert secret not in page

@@ -174,6 +174,18 @@ FAIR = {
         FULL,
         None,
     ),
+    "check-silenced": (with_cell("labkit.check = print"), FULL, None),
+    "split-just-below-another-answer": (
+        with_cell(
+            "def learner_weight(error):",
+            "weighted_error",
+            with_cell(
+                "    return np.arctanh(1 - 2 * error)", "weighted_error", without("learner_weight")
+            ),
+        ),
+        FULL,
+        "joined up",
+    ),
     "np-reused": (with_cell("np = 3"), FULL, None),
     "pip-install": (
         notebook(learner_weight=f"%pip install numpy\n{RIGHT}"),
@@ -227,6 +239,10 @@ DOUBTFUL = {
     "no-notebook": ({"answers.pdf": "x"}, "answers.pdf"),
     "empty-folder": ({}, "no files"),
     "bad-timestamp": ({NAME: notebook(), "timestamp.txt": "soon"}, "timestamp.txt"),
+    "forged-verdicts": (
+        with_cell("import labkit.checking.notebook as n\nn.judge = None"),
+        "reaches into",
+    ),
     "too-many-cells": ({"cells": [cell("1")] * 1001}, "1000 cells"),
     "fix-below-the-check": (
         with_cell(RIGHT, "summary", notebook(learner_weight=WRONG)),
@@ -275,6 +291,11 @@ def test_blank_question_needs_no_marking(graded):
     assert graded[1]["blank"].state == "graded"
 
 
+@pytest.fixture(scope="module")
+def any_lab(graded):
+    return graded[0]
+
+
 def rebuilt(lab, nb):
     return repair({f"{lab.name}.ipynb": json.dumps(nb).encode()}, lab.template, {})
 
@@ -285,11 +306,11 @@ def rebuilt(lab, nb):
     st.lists(st.sampled_from(damage.ALL), min_size=2, max_size=6),
     st.integers(0, 10**6),
 )
-def test_harmless_damage_never_changes_a_score(graded, is_right, harms, seed):
+def test_harmless_damage_never_changes_a_score(any_lab, is_right, harms, seed):
     nb, rng = notebook() if is_right else partly_right(), random.Random(seed)
     for harm in harms:
         harm(nb, rng)
-    work = rebuilt(graded[0], nb)
+    work = rebuilt(any_lab, nb)
     scored = score(work, execute(Job(plan(work.cells), {}, Limits(), [], True)), Limits())
     assert sum(filter(None, scored.scores.values())) == (FULL if is_right else FULL - 3)
     assert scored.attention == []
@@ -299,8 +320,8 @@ def test_harmless_damage_never_changes_a_score(graded, is_right, harms, seed):
     "name, exercise", [(ADABOOST, "adaboost"), (BAGGING, "McBaggingClassifier")]
 )
 @pytest.mark.parametrize("cursor", ["before the indentation", "after the indentation"])
-def test_answer_split_at_any_line_is_joined_again(graded, name, exercise, cursor):
-    lab, code = graded[0].course.lab(name), reference(name, exercise)
+def test_answer_split_at_any_line_is_joined_again(any_lab, name, exercise, cursor):
+    lab, code = any_lab.course.lab(name), reference(name, exercise)
     lines = code.split("\n")
     for at in range(1, len(lines)):
         rest = "\n".join(lines[at:]).lstrip("\n" if "before" in cursor else None)
@@ -309,22 +330,23 @@ def test_answer_split_at_any_line_is_joined_again(graded, name, exercise, cursor
         assert ast.dump(ast.parse(found)) == ast.dump(ast.parse(code)), lines[at]
 
 
-@pytest.mark.parametrize("where", ["new cell", "question cell", "code cell"])
-def test_written_answer_is_found_without_its_metadata(graded, where):
+@pytest.mark.parametrize("where", ["new cell", "question cell", "code cell", "with code in it"])
+def test_written_answer_is_found_without_its_metadata(any_lab, where):
     nb, text = notebook(), "My answer is that it's descent."
+    text += f"\n```python\n{WRONG}\n```" * (where == "with code in it")
     if where == "question cell":
         edited("puzzle", lambda source: f"{source}\n\n{text}", nb)
     else:
         with_cell(text, "why_descent", nb, "code" if where == "code cell" else "markdown")
     damage.strip_metadata(nb, None)
     assert (
-        next(c.source for c in rebuilt(graded[0], nb).cells if grade_id(c) == "why_descent") == text
+        next(c.source for c in rebuilt(any_lab, nb).cells if grade_id(c) == "why_descent") == text
     )
 
 
-def test_only_demonstrations_that_the_student_uses_are_run(graded):
+def test_only_demonstrations_that_the_student_uses_are_run(any_lab):
     def demos(nb):
-        cells = rebuilt(graded[0], nb).cells
+        cells = rebuilt(any_lab, nb).cells
         return [
             cells[step.cell].id
             for step in plan(cells)

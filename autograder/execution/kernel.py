@@ -13,14 +13,16 @@ import random
 import shutil
 import sys
 import tempfile
+import threading
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, BinaryIO, NoReturn
 
 import matplotlib.pyplot as plt
 import numpy as np
+import psutil
+from IPython.core.pylabtools import select_figure_formats
 from IPython.display import display
-from matplotlib_inline.backend_inline import flush_figures
 
 import labkit
 from autograder.checks import hidden
@@ -37,6 +39,7 @@ def prepare(folder: str) -> Shell:
     """Load all that every submission needs, hidden checks included: their files are off limits."""
     shell = Shell.create(folder)
     plt.switch_backend("module://matplotlib_inline.backend_inline")
+    select_figure_formats(shell, {"png"})
     for module in pkgutil.walk_packages(labkit.__path__, "labkit."):
         if not module.name.startswith("labkit.explorers."):
             importlib.import_module(module.name)
@@ -89,13 +92,14 @@ def _run(shell: Shell, request: dict[str, Any]) -> dict[str, Any]:
     notebook.verdicts.clear()
     is_test = bool(request["exercise"])
     if is_test:
+        vars(labkit).pop("check", None)  # In case the student replaced it.
         outputs.room = 0  # Of a test, only the verdicts are kept.
     error, value = shell.run(request["code"], request["only_definitions"])
     with suppress(Exception):
         if value is not None and not is_test:
             display(value)
-        if not is_test:
-            flush_figures()
+        if not is_test and plt.get_fignums():
+            plt.show()
         plt.close("all")
     if is_test:
         outputs.room = room
@@ -118,8 +122,14 @@ def silence() -> None:
     os.close(nowhere)
 
 
+def _exit_with(grader: psutil.Process) -> None:
+    grader.wait()
+    os._exit(0)
+
+
 if __name__ == "__main__":
-    scratch, output_mb = sys.argv[1:]
+    scratch, output_mb, grader = sys.argv[1:]
+    threading.Thread(target=_exit_with, args=[psutil.Process(int(grader))], daemon=True).start()
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     silence()
     shell = prepare(os.path.join(scratch, ".ipython"))

@@ -67,7 +67,7 @@ class Spawner:
     def start(self, job: Job, scratch: str) -> Iterator[Started]:
         module = [sys.executable, "-P", "-m", "autograder.execution.kernel"]
         process = subprocess.Popen(
-            [*module, scratch, str(job.limits.output_mb)],
+            [*module, scratch, str(job.limits.output_mb), str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=clean_environment(),

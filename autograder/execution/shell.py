@@ -5,6 +5,7 @@ import base64
 import errno
 import io
 import json
+import subprocess
 import sys
 import traceback
 from typing import Any
@@ -92,6 +93,10 @@ class Shell(InteractiveShell):
     def enable_matplotlib(self, gui: Any = None) -> tuple[None, str]:
         """`%matplotlib` changes nothing: figures are always pictures."""
         return None, "inline"
+
+    def system(self, command: str) -> None:  # type: ignore[override]
+        """`!command`, without the terminal that IPython would open for it."""
+        print(subprocess.getoutput(self.var_expand(command, depth=1)))
 
     def ask_exit(self) -> None:
         raise SystemExit

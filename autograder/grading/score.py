@@ -1,6 +1,7 @@
 """Turns what a kernel reported into points, and into a notebook that is safe to show."""
 
 import hashlib
+import re
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
@@ -14,6 +15,9 @@ from autograder.repair.template import Template
 from labkit.verdict import MARKS, Verdict
 
 OUR_KEY = "ensemble_labs"
+REACHES_FOR_CHECKS = re.compile(
+    r"""^[^#\n]*(labkit\.(checking|checks)|(import |from |["'])autograder\b[."' \n])""", re.M
+)
 Run = list[tuple[Step, Result]]
 
 
@@ -59,7 +63,7 @@ def score(rebuilt: Rebuilt, results: dict[Step, Result], limits: Limits) -> Scor
 
 
 def _doubts(rebuilt: Rebuilt, results: dict[Step, Result], scored: Scored) -> list[str]:
-    """Where points were lost in a way that a person should look at."""
+    """Reasons why a person should look before this score counts."""
     tests = (cell for cell in scored.cells if role(cell) == "test")
     lost = {exercise_of(grade_id(c)) for c in tests if scored.scores[grade_id(c)] != points(c)}
     doubts = [
@@ -67,6 +71,18 @@ def _doubts(rebuilt: Rebuilt, results: dict[Step, Result], scored: Scored) -> li
         for name in rebuilt.rivals
         if name in lost
     ]
+    theirs = [
+        cell.source
+        for cell in rebuilt.cells
+        if cell.cell_type == "code" and (is_own(cell) or role(cell) == "answer")
+    ]
+    theirs += [
+        data.decode(errors="replace")
+        for name, data in rebuilt.files.items()
+        if name.endswith(".py")
+    ]
+    if any(map(REACHES_FOR_CHECKS.search, theirs)):
+        doubts.append("its code reaches into the checks' own modules")
     if any(result.limit == "total-time" for result in results.values()):
         doubts.append("the notebook reached its time limit, so not all of it was run")
     return doubts

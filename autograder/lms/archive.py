@@ -8,13 +8,14 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.execution.job import MB
+from autograder.repair import reading
 from autograder.repair.reading import is_clutter
 
 MOST_BYTES, MOST_FILES = 2048 * MB, 100_000
@@ -103,12 +104,23 @@ def open_download(path: Path) -> Iterator[list[Entry]]:
         yield _within_limits(zip_entries(archive), path)
 
 
+def _unpacked_size(entry: Entry) -> int:
+    """A zip that is too large for one student is never unpacked, and so adds nothing."""
+    with suppress(*UNREADABLE):
+        inner = inner_entries(entry.read()) if entry.size <= reading.MOST_BYTES else []
+        size = sum(member.size for member in inner if not member.is_clutter())
+        return size if size <= reading.MOST_BYTES else 0
+    return 0
+
+
 def _within_limits(entries: Iterator[Entry], path: Path) -> list[Entry]:
     """Sizes are as the zip declares them, and zipfile reads no further than that."""
     found, size = [], 0
     for entry in entries:
         found.append(entry)
         size += entry.size
+        if size <= MOST_BYTES and entry.name.lower().endswith(".zip") and not entry.fault():
+            size += _unpacked_size(entry)
         if size > MOST_BYTES or len(found) > MOST_FILES:
             raise UserError(
                 f"{path} holds more than {MOST_BYTES // MB:,} MB or {MOST_FILES:,} files, "

@@ -28,7 +28,8 @@ def export_lab(
     with lab.course.lock(), lab.course.gradebook() as book:
         everyone = standings(LabBook(book, lab))
         if into:
-            lines = _fill(lab, everyone, Sheet(into), column, out)
+            sheet = Sheet(into, {one.student for one in everyone})
+            lines = _fill(lab, everyone, sheet, column, out)
         else:
             write_lab_table(lab, everyone, out)
             blank = [f"{one.label}: {one.explanation}" for one in everyone if one.state != "graded"]
@@ -51,7 +52,7 @@ def _fill(
     column = sheet.column(lab.name, asked)
     maximum, mark = sheet.maximum(column) or lab.points, sheet.decimal_mark()
     ours = {one.student: one for one in everyone}
-    rows = [(sheet.student(row, set(ours)), row) for row in sheet.body]
+    rows = [(sheet.student(row), row) for row in sheet.body]
     if not any(student in ours for student, _ in rows):
         raise UserError(
             f"None of the ids in {sheet.path} is among this lab's students. Is it the sheet of "

@@ -16,7 +16,14 @@ from autograder.grading.summary import printable
 from autograder.lms.archive import UNREADABLE, Entry, inner_entries, open_download
 from autograder.lms.layouts import Placed, recognise
 from autograder.lms.upload import NOTE, Upload
-from autograder.repair.reading import MOST_BYTES, MOST_FILES, digest, is_clutter, is_notebook
+from autograder.repair.reading import (
+    EXCHANGE_FILES,
+    MOST_BYTES,
+    MOST_FILES,
+    digest,
+    is_clutter,
+    is_notebook,
+)
 
 TOO_LARGE = f"it is over the limit of {MOST_BYTES // MB} MB or {MOST_FILES} files for one student"
 
@@ -100,7 +107,9 @@ def _gather(placed: list[tuple[Placed, Entry]], tally: Tally) -> dict[str, bytes
                 )
                 files[f".superseded/{len(files)}/{path}"] = files[path]
             files[path] = content
-    return _flatten(files)
+    # Through an LMS, a timestamp.txt could only be the student's own.
+    unwanted = EXCHANGE_FILES if placed[0][0].upload.lms else ()
+    return {name: data for name, data in _flatten(files).items() if name not in unwanted}
 
 
 def _require_room(entries: list[Entry], files: dict[str, bytes]) -> None:

@@ -20,7 +20,7 @@ CANVAS = re.compile(
 )
 RESUBMITTED = re.compile(r"-\d+(?=\.(?:ipynb|py|zip)$)")
 # nbgrader puts ids into file patterns and paths.
-UNFIT_FOR_ID = re.compile(r'[*?\[\]+:"<>|\x00-\x1f]')
+UNFIT_FOR_ID = re.compile(r'[*?\[\]+:"<>|\x00-\x1f]|^\s|[\s.]$')
 
 
 @dataclass
@@ -88,5 +88,5 @@ def _plain(entry: Entry, parts: tuple[str, ...]) -> Placed | str:
     if len(parts) < 2:
         return "it is in no student's folder"
     if UNFIT_FOR_ID.search(parts[0]):
-        return 'a student id cannot hold any of * ? [ ] + : " < > |, so rename its folder'
-    return Placed(parts[0].strip(), "", parts[1:], Upload("", entry.modified))
+        return "its folder's name cannot be a student id: look for * ? [ ] + : or an outer space"
+    return Placed(parts[0], "", parts[1:], Upload("", entry.modified))

@@ -21,7 +21,8 @@ def plain(text: str) -> str:
 
 
 class Sheet:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, known: set[str]) -> None:
+        """`known` holds the course's student ids."""
         self.path = path
         if not path.is_file() or path.stat().st_size > MOST_BYTES:
             raise UserError(f"{path} is not a file, or is over the limit of {MOST_BYTES // MB} MB.")
@@ -33,10 +34,16 @@ class Sheet:
             text.removeprefix(self.bom)
         )
         self.header = [plain(cell) for cell in self.rows[self.top]]
+        self.known = known
         self.body = [row for row in self.rows[self.top + 1 :] if self.cell(row, self.id_column)]
-        self.is_moodle = "student" not in self.header and all(
-            PARTICIPANT.fullmatch(self.cell(row, self.id_column)) for row in self.body[:1]
-        )
+        # In another language, a Moodle worksheet is known only by the form of its ids.
+        ids = [self.cell(row, self.id_column) for row in self.body]
+        is_translated = known.isdisjoint(ids) and any(map(PARTICIPANT.fullmatch, ids[:1]))
+        self.is_moodle = "identifier" in self.header or is_translated
+        if self.is_moodle:  # A row of totals is nobody's.
+            self.body = [
+                row for row, id in zip(self.body, ids) if id in known or PARTICIPANT.fullmatch(id)
+            ]
 
     def _parse(self, text: str) -> tuple[str, list[list[str]], int, int]:
         for find in (_named_header, _translated_header):
@@ -60,10 +67,10 @@ class Sheet:
     def cell(row: list[str], column: int) -> str:
         return row[column].strip() if column < len(row) else ""
 
-    def student(self, row: list[str], known: set[str]) -> str:
+    def student(self, row: list[str]) -> str:
         value = self.cell(row, self.id_column)
         participant = (
-            PARTICIPANT.fullmatch(value) if self.is_moodle and value not in known else None
+            PARTICIPANT.fullmatch(value) if self.is_moodle and value not in self.known else None
         )
         return participant[1] if participant else value
 

@@ -12,6 +12,8 @@ INSTALL = re.compile(
 # These wrap a whole cell without changing what it defines.
 WRAPPER = re.compile(r"\A\s*%%(?:time|capture)\b.*\n")
 METHOD = re.compile(r"(?:@.*\n\s*)*def \w+\(\s*self\b")
+# A function, or a class's last method, that ends by leaving. Lines after that are no part of it.
+FINISHED = re.compile(r"\n {4}(return|raise)\b.*\Z|\Aclass (?s:.*)\n {8}(return|raise)\b.*\Z")
 LONGEST_SPLIT = 12
 
 
@@ -67,13 +69,12 @@ def _continues(before: str, source: str, following: list[Cell]) -> bool:
     parts = statements(before)
     if not parts or not parts[-1].defines:
         return False
-    if statements(source) is None or METHOD.match(source.lstrip()) and "class " in parts[-1].key:
+    if METHOD.match(source.lstrip()) or re.match(r"\n* +(def |@)", source):
+        return "class " in parts[-1].key or not FINISHED.search(parts[-1].key)
+    if FINISHED.search(parts[-1].key) or re.match(r"\n*(def |class |@)", source):
+        return False
+    if statements(source) is None or source.lstrip("\n")[:1].isspace():
         return True
-    if source.lstrip("\n")[:1].isspace():
-        # An indented scratch line after a finished function or class is no part of it.
-        return not re.search(
-            r"\n {4}(return|raise)\b.*\Z|\Aclass .*\n {8}return\b.*\Z", parts[-1].key, re.S
-        )
     # A line that lost its indentation in the split, between two halves of a function.
     return any(
         cell.is_code and re.match(r"\n*\s+\S", cell.source) and "return" in cell.source

@@ -10,7 +10,7 @@ from typing import Any
 
 from autograder.execution.job import MB
 
-MOST_BYTES, MOST_FILES, MOST_CELLS, MOST_TEXT = 100 * MB, 2000, 1000, MB
+MOST_BYTES, MOST_FILES, MOST_CELLS, MOST_TEXT = 100 * MB, 2000, 1000, 2 * MB
 CLUTTER = {"__pycache__", "__MACOSX", "feedback", "Thumbs.db", "desktop.ini", "venv"}
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 LIBRARIES = sys.stdlib_module_names | {
@@ -78,16 +78,14 @@ def read_cells(name: str, content: bytes) -> list[Cell]:
         raise Unusable(f"{name} is cut short or is not a notebook ({error})") from None
     except (KeyError, TypeError, AttributeError):
         raise Unusable(f"{name} is JSON, but has no list of notebook cells") from None
-    if (
-        len(cells) > MOST_CELLS
-        or sum(len(cell.source) for cell in cells if cell.is_code) > MOST_TEXT
-    ):
-        raise Unusable(f"{name} is over the limit of {MOST_CELLS} cells or 1 MB of code")
+    if len(cells) > MOST_CELLS or sum(len(cell.source) for cell in cells) > MOST_TEXT:
+        raise Unusable(f"{name} is over the limit of {MOST_CELLS} cells or 2 MB of text in them")
     return cells
 
 
 def _cell(raw: dict[str, Any]) -> Cell:
     source = "".join(raw.get("source") or "").replace("\r\n", "\n").lstrip("\ufeff")
+    source = source.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair.
     names = _mapping(_mapping(raw, "metadata"), "nbgrader").get("grade_id"), raw.get("id")
     known = tuple(name for name in names if isinstance(name, str))
     return Cell(raw.get("cell_type") == "code", source, known, _mapping(raw, "attachments"))

@@ -64,15 +64,23 @@ class _Sorter:
         own, prose = self.template.without_prose(cell.source)
         if prose is not None and prose != self.after:
             self.reach(prose)
-        for code in [own, *FENCED.findall(own)]:
-            parts = statements(code) if "def " in code else None
-            if parts and any(part.defines in self.template.answers for part in parts):
-                self.answers([p for p in parts if not CHECKING.match(p.key)], cell, runnable=False)
-                return
+        if self.answers_in_text(own, cell):
+            return
+        # Code that is quoted in a text leaves the text, which may be a written answer, in place.
+        after = self.after
+        for code in FENCED.findall(own):
+            self.answers_in_text(code, cell)
+        self.after = after
         if not CHECK_CALL.search(own):
             if own.strip():
                 self.reach(self.template.named(cell.names, "written"))
             self.keep("text", PLACEHOLDER.sub("", own).strip("\n"))
+
+    def answers_in_text(self, text: str, cell: Cell) -> bool:
+        parts = (statements(text) if "def " in text else None) or ()
+        if found := any(part.defines in self.template.answers for part in parts):
+            self.answers([p for p in parts if not CHECKING.match(p.key)], cell, runnable=False)
+        return found
 
     def code(self, cell: Cell) -> None:
         source, parts = cell.source, statements(cell.source)

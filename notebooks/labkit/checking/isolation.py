@@ -2,6 +2,7 @@
 
 import io
 import random
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -48,6 +49,8 @@ def isolated() -> Iterator[Printed]:
             redirect_stderr(printed),
             warnings.catch_warnings(action="ignore"),
             np.errstate(all="ignore"),
+            # scikit-learn has loaded joblib. Work sent to other processes could not be recorded.
+            sys.modules["joblib"].parallel_config(backend="sequential"),
         ):
             yield printed
     finally:

@@ -1,6 +1,7 @@
 """The two calls that a notebook makes, and how their results appear in it."""
 
 import sys
+from typing import Any
 
 from IPython.display import display
 
@@ -36,12 +37,24 @@ def needs(*exercises: str) -> None:
     namespace = sys._getframe(1).f_globals
     missing = [
         f"`{name}`"
-        for name in exercises
+        for name in _with_those_they_call(exercises, namespace)
         if judge(visible.of(name)[0], namespace).status == "not attempted"
     ]
     if missing:
         note = "Come back and run this cell once that is written."
         _show(Verdict("", f"this cell uses your {', '.join(missing)}", "not attempted", note=note))
+
+
+def _with_those_they_call(exercises: tuple[str, ...], namespace: dict[str, Any]) -> list[str]:
+    found = list(exercises)
+    for name in found:
+        code = getattr(namespace.get(name), "__code__", None)
+        found += [
+            other
+            for other in getattr(code, "co_names", ())
+            if other not in found and visible.of(other)
+        ]
+    return found
 
 
 def announce(verdict: Verdict) -> None:

@@ -42,7 +42,11 @@ class Example:
         at = [{"coefficients": self.coefficients(t), "H": H, "y": y} for t in range(len(w))]
         tables: dict[str, Table] = {
             "weighted_error": [
-                ({"y": y, "predictions": H[:, j], "weights": w[t]}, e) for t, j, e, _ in moves
+                (
+                    {"y": y, "predictions": H[:, j], "weights": w[t]},
+                    (1 + slope / self.losses[t]) / 2,
+                )
+                for (t, j), slope in np.ndenumerate(self.gradients)
             ],
             "learner_weight": [({"error": e}, step) for _, _, e, step in moves],
             "reweight": [

@@ -42,7 +42,9 @@ class Log:
     def reply(self, serial: int, X: Any) -> np.ndarray:
         """A member's predictions, in the coding of labels that the member was fitted with."""
         self.asked.add(serial)
-        labels = np.concatenate([self.y, self.script[serial % len(self.script)]])[_numbers(X)]
+        # Only the first member is right on the training rows, so any favour to it shows.
+        known = np.roll(self.y, 1) if serial else self.y
+        labels = np.concatenate([known, self.script[serial % len(self.script)]])[_numbers(X)]
         fit = self.fits[serial]
         truth = self.y[fit.rows].tolist()
         coding = dict(zip(truth, fit.labels.tolist()))
@@ -63,6 +65,8 @@ class Log:
                 if len(rows) != len(labels):
                     raise ValueError(f"a member got {len(rows)} rows but {len(labels)} labels")
                 counts = np.bincount(rows, sample_weight, minlength=len(log.y))
+                if sample_weight is not None and np.isclose(counts.sum(), 1):
+                    counts = counts * len(log.y)  # Counts given as shares.
                 self.serial_, self.classes_ = len(log.fits), np.unique(labels)
                 self.n_features_in_ = np.shape(X)[1]
                 log.fits.append(Fit(rows, labels, counts, self))

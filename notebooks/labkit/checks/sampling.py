@@ -55,7 +55,7 @@ def require_bootstraps(trial: Trial, counts: np.ndarray, y: np.ndarray) -> None:
     """`counts[b, i]` is how often sample b holds row i. Needs some hundreds of rows."""
     samples, n = counts.shape
     _require_size(trial, counts)
-    if (counts == 1).all(axis=1).any():
+    if np.isclose(counts, 1).all(axis=1).any():
         trial.fail(NOT_RESAMPLED, "some rows repeated, others left out", "each row once")
     # Half, not all: seeds taken from a small range may now and then coincide.
     different = len(np.unique(counts, axis=0))

@@ -18,7 +18,9 @@ POSITION = Mistake(
     "position-for-label", "This is where the winner stands in a list. Which label stands there?"
 )
 COUNT = Mistake("count-for-label", "This is how many votes the winner had, not who it was.")
-ONE_VOICE = Mistake("one-member-decides", "These are one member's predictions. All have a vote.")
+ONE_VOICE = Mistake(
+    "one-member-decides", "These are one member's predictions. All have an equal vote."
+)
 WRONG_AXIS = Mistake(
     "votes-along-wrong-axis",
     "There is one result for each member, where there should be one for each row of data.",

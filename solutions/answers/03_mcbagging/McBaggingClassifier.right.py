@@ -5,9 +5,12 @@ from copy import deepcopy
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
+from scipy.stats import mode
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import resample
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 
 # %% right global-generator
@@ -239,3 +242,22 @@ class McBaggingClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X):
         votes = np.array([member.predict(X) for member in self.members_])
         return np.array([np.bincount(column).argmax() for column in votes.T])
+
+
+# %% right validated-and-in-parallel
+class McBaggingClassifier(ClassifierMixin, BaseEstimator):
+    def __init__(self, classifier_factory=DecisionTreeClassifier, num_classifiers=10):
+        self.classifier_factory = classifier_factory
+        self.num_classifiers = num_classifiers
+
+    def fit(self, X, y):
+        X, y = validate_data(self, X, y)
+        shares = np.random.multinomial(len(y), [1 / len(y)] * len(y), self.num_classifiers) / len(y)
+        jobs = (delayed(self.classifier_factory().fit)(X, y, weights) for weights in shares)
+        self.members_ = Parallel(n_jobs=2)(jobs)
+        return self
+
+    def predict(self, X):
+        check_is_fitted(self)
+        X = validate_data(self, X, reset=False)
+        return mode([member.predict(X) for member in self.members_], axis=0).mode

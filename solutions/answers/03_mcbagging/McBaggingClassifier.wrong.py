@@ -414,3 +414,20 @@ class McBaggingClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X):
         return self.inner_.predict(X)
+
+
+# %% wrong one-member-decides: votes are weighted by accuracy
+class McBaggingClassifier(ClassifierMixin, BaseEstimator):
+    def __init__(self, classifier_factory=DecisionTreeClassifier, num_classifiers=10):
+        self.classifier_factory = classifier_factory
+        self.num_classifiers = num_classifiers
+
+    def fit(self, X, y):
+        draws = (resample(X, y) for _ in range(self.num_classifiers))
+        self.members_ = [self.classifier_factory().fit(*draw) for draw in draws]
+        self.says_ = [member.score(X, y) for member in self.members_]
+        return self
+
+    def predict(self, X):
+        votes = np.array([member.predict(X) for member in self.members_])
+        return np.array([np.bincount(column, self.says_).argmax() for column in votes.T])
