@@ -1,6 +1,7 @@
 """A simulated class, taken through the real pipeline from release to report."""
 
 import random
+import sysconfig
 from pathlib import Path
 
 from autograder.course import Course, Lab
@@ -48,7 +49,8 @@ def run_demo(folder: Path) -> None:
     )
     print(f"Feedback, for example: {lab.notebook('feedback', 'student03').with_suffix('.html')}")
     print(f"Class reports, for example: {report}")
-    print(f"To mark written answers, run `jupyter lab` in {folder} and open Nbgrader > Formgrader.")
+    jupyter = Path(sysconfig.get_path("scripts"), "jupyter-lab")
+    print(f"To mark written answers, run {jupyter} in {folder} and open Nbgrader > Formgrader.")
 
 
 def _hand_in_all(lab: Lab) -> bool:
