@@ -161,4 +161,9 @@ def test_student_s_html_is_inert_while_maths_and_figures_show(page, lab, where):
         assert figure.evaluate("image => image.decode().then(() => image.naturalWidth)") > 100
         assert shown.locator("[onerror], [onload], [href^='javascript:alert']").count() == 0
         assert page.evaluate("window.alarm") is None
+        if where == "formgrader":
+            page.keyboard.press("Control+Shift+F")
+            expect(shown).to_contain_text("Submission flagged")
+            assert results(lab)["student01"].reasons == ["flagged in the Formgrader"]
+            page.screenshot(path="/tmp/fg.png", full_page=True)
     assert json.loads(lab.notebook("submitted", "student01").read_text()) == work

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import site
+import subprocess
 import sys
 import venv
 import zipfile
@@ -43,6 +44,18 @@ def test_start_adds_what_is_missing_and_overwrites_nothing(tmp_path):
     assert make_workspace(tmp_path) == [BAGGING]
     assert snapshot(tmp_path) == before
     assert (tmp_path / ".gitignore").read_text() == "*\n"
+
+
+def test_start_opens_jupyterlab_in_the_workspace(tmp_path):
+    command = ["ensemble-labs", "start", "--no-browser", "--ip", "127.0.0.1", "--port", "0"]
+    command.append("--LabApp.extension_manager=readonly")
+    env = os.environ | {"JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime")}
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=env, stderr=subprocess.PIPE, text=True
+    ) as server:
+        serving = next((line for line in server.stderr if "Serving notebooks" in line), "")
+        server.kill()
+    assert serving.strip().endswith("my-labs")
 
 
 def test_init_adds_new_labs_to_a_course_in_use(tmp_path):

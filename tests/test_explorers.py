@@ -103,6 +103,9 @@ def test_correlation():
     # The lab says that fewer features lower ρ, at a cost in bias, and that a forest beats bagging.
     (low, few), (_, some), (high, every) = (explorer.measures[features] for features in (1, 3, 6))
     assert low < high / 2 and few[-1, 0] > every[-1, 0] and some[-1].sum() < every[-1].sum()
+    # It also says that a twentieth of the variance shows up as bias.
+    bias_lost, variance_lost = every[0] - every[-1]
+    assert bias_lost == pytest.approx(variance_lost / 20, rel=0.4)
 
 
 def test_label_noise():

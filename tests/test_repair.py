@@ -83,6 +83,12 @@ def windows_lines():
     return nb
 
 
+def with_metadata(name, **metadata):
+    nb = partly_right()
+    (nb["cells"][place(nb, name)] if name else nb)["metadata"] |= metadata
+    return nb
+
+
 def helped():
     return notebook(learner_weight=USES_HELPER)
 
@@ -186,6 +192,18 @@ FAIR = {
         FULL,
         "joined up",
     ),
+    "failing-check-skipped": (
+        with_metadata("learner_weight-value", tags=["skip-execution"]),
+        FULL - 3,
+        "check cell",
+    ),
+    "points-raised": (
+        with_metadata("exp_loss-value", nbgrader={"points": 50}),
+        FULL - 3,
+        "check cell",
+    ),
+    "other-kernel": (with_metadata(None, kernelspec={"name": "ml"}), FULL - 3, "another kernel"),
+    "file-called-labkit": ({NAME: notebook(), "labkit": "x"}, FULL, None),
     "np-reused": (with_cell("np = 3"), FULL, None),
     "pip-install": (
         notebook(learner_weight=f"%pip install numpy\n{RIGHT}"),

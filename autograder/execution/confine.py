@@ -89,6 +89,9 @@ def what_is_missing() -> str:
 def readable(secrets: tuple[str, ...]) -> list[tuple[Path, AccessFs]]:
     """The system's and Python's libraries, with the secrets cut out of them."""
     hidden = [p.resolve() for p in (*map(Path, secrets), PACKAGE, SOLUTIONS.parent, Path.home())]
+    # Other Pythons under the folders below may have their own copy of this package.
+    for prefix in (sys.base_prefix, "/usr", "/usr/local"):
+        hidden += Path(prefix).resolve().glob("lib/python*/*-packages/autograder")
     packages = [*site.getsitepackages(), str(Path(numpy.__file__).parents[1])]
     packages += [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
     python = [

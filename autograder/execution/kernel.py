@@ -50,7 +50,6 @@ def prepare(folder: str) -> Shell:
 def move_in(scratch: str) -> None:
     os.chdir(scratch)
     shutil.copytree(data.data_folder(), "labkit/dataset")
-    sys.path.insert(0, scratch)
     sys.dont_write_bytecode = True
     for name in ("PYTHONPATH", "PYTHONUSERBASE"):
         os.environ.pop(name, None)
@@ -67,6 +66,8 @@ def _no_input(prompt: object = "") -> NoReturn:
 
 
 def serve(shell: Shell, requests: BinaryIO, replies: BinaryIO, output_mb: float) -> None:
+    # Only now that we are confined may an import find one of the student's files.
+    sys.path.insert(0, os.getcwd())
     shell.outputs.room = int(output_mb * MB)
     variables: dict[int, dict[str, Any]] = {}
     pid, loads, dumps = os.getpid(), json.loads, json.dumps

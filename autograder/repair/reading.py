@@ -1,5 +1,6 @@
 """Reads a submission's folder and its notebook files. Nothing there is ever changed."""
 
+import codecs
 import hashlib
 import json
 import os
@@ -31,6 +32,8 @@ class Cell:
     source: str
     names: tuple[str, ...] = ()
     attachments: dict[str, Any] = field(default_factory=dict)
+    points: Any = None
+    is_skipped: bool = False
 
 
 def is_clutter(name: str) -> bool:
@@ -70,25 +73,43 @@ def digest(files: dict[str, bytes]) -> str:
     return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()
 
 
-def read_cells(name: str, content: bytes) -> list[Cell]:
-    """Plain JSON, since nbformat refuses notebooks that Jupyter's rivals write and open."""
+def read_cells(name: str, content: bytes) -> tuple[list[Cell], list[str]]:
+    """The cells, and what was overlooked. nbformat refuses much that other editors write."""
     try:
-        cells = [_cell(cell) for cell in json.loads(content)["cells"]]
+        notebook = json.loads(content)
+        cells = [_cell(cell) for cell in notebook["cells"]]
     except (ValueError, RecursionError) as error:
         raise Unusable(f"{name} is cut short or is not a notebook ({error})") from None
     except (KeyError, TypeError, AttributeError):
         raise Unusable(f"{name} is JSON, but has no list of notebook cells") from None
     if len(cells) > MOST_CELLS or sum(len(cell.source) for cell in cells) > MOST_TEXT:
         raise Unusable(f"{name} is over the limit of {MOST_CELLS} cells or 2 MB of text in them")
-    return cells
+    repairs = []
+    if content.startswith(codecs.BOM_UTF8):
+        repairs.append("A byte-order mark at the start of the file was ignored.")
+    if _mapping(_mapping(notebook, "metadata"), "kernelspec").get("name", "python3") != "python3":
+        repairs.append("The notebook names another kernel, and was run on the course's Python.")
+    return cells, repairs
 
 
 def _cell(raw: dict[str, Any]) -> Cell:
     source = "".join(raw.get("source") or "").replace("\r\n", "\n").lstrip("\ufeff")
     source = source.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair.
-    names = _mapping(_mapping(raw, "metadata"), "nbgrader").get("grade_id"), raw.get("id")
+    metadata = _mapping(raw, "metadata")
+    marks, is_skipped = (
+        _mapping(metadata, "nbgrader"),
+        "skip-execution" in str(metadata.get("tags")),
+    )
+    names = marks.get("grade_id"), raw.get("id")
     known = tuple(name for name in names if isinstance(name, str))
-    return Cell(raw.get("cell_type") == "code", source, known, _mapping(raw, "attachments"))
+    return Cell(
+        raw.get("cell_type") == "code",
+        source,
+        known,
+        _mapping(raw, "attachments"),
+        marks.get("points"),
+        is_skipped,
+    )
 
 
 def _mapping(parent: dict[str, Any], key: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from autograder.cells import CHECK_CALL, exercise_of, grade_id
+from autograder.cells import CHECK_CALL, exercise_of, grade_id, points
 from autograder.repair.mending import rejoin, without_magics
 from autograder.repair.reading import Cell
 from autograder.repair.template import Template
@@ -137,7 +137,13 @@ class _Sorter:
         tests = self.template.places("test")
         provided = set().union(*(self.template.keys[place] for place in tests))
         has_answer = any(part.defines in self.template.answers for part in parts)
-        if any(part.key not in provided for part in parts) and not has_answer:
+        place = self.template.named(cell.names, "test")
+        repriced = place is not None and cell.points not in (
+            None,
+            points(self.template.cells[place]),
+        )
+        is_edited = any(part.key not in provided for part in parts) and not has_answer
+        if is_edited or repriced or cell.is_skipped:
             self.work.repairs.append("Changes to a check cell were set aside.")
         pending: list[Statement] = []
         for part in parts:
@@ -151,7 +157,7 @@ class _Sorter:
                     pending.append(part)
         self.answers(pending, Cell(True, ""))
         if not any(CHECK_CALL.match(part.key) for part in parts) and not has_answer:
-            self.check(self.template.named(cell.names, "test"), "labkit")
+            self.check(place, "labkit")
 
     def check(self, place: int | None, package: str) -> None:
         if place is not None and package == "labkit":

@@ -19,10 +19,8 @@ def repair(files: dict[str, bytes], template: Template, provided: dict[str, byte
     name, result = _choose(files, template)
     if name != f"{template.name}.ipynb":
         result.repairs.insert(0, f"The notebook was found as `{name}`.")
-    if files[name].startswith(b"\xef\xbb\xbf"):
-        result.repairs.append("A byte-order mark at the start of the file was ignored.")
     for path, content in _beside(name, files).items():
-        if path in provided or path.startswith("labkit/"):
+        if path in provided or path.partition("/")[0].lower() == "labkit":
             if _lines(content) != _lines(provided.get(path, content)):
                 result.repairs.append(
                     f"`{path}` differs from the course's, which was used instead."
@@ -61,11 +59,12 @@ def _choose(files: dict[str, bytes], template: Template) -> tuple[str, Rebuilt]:
     found, unreadable = {}, {}
     for name in names:
         try:
-            cells = read_cells(name, files[name])
+            cells, repairs = read_cells(name, files[name])
         except Unusable as problem:
             unreadable[name] = problem
             continue
         work = sort_cells(cells, template)
+        work.repairs += repairs
         if any(template.roles[place] in ("answer", "test") for place in work.seen):
             found[name] = rebuild(work, template)
             found[name].attachments = {k: v for cell in cells for k, v in cell.attachments.items()}
