@@ -89,6 +89,8 @@ def grade(args: argparse.Namespace) -> int:
         raise UserError(
             f"Nobody has submitted {lab.name}. Use `ensemble-labs import` or `nbgrader collect`."
         )
+    if args.accept:
+        batch.accept(lab, args.accept)
     wanted = sorted(set(args.student or students))
     outcome = batch.grade(lab, wanted, force=args.force, jobs=args.jobs, scheduler=args.scheduler)
     print(summary(lab, outcome))
@@ -140,6 +142,9 @@ def parser() -> argparse.ArgumentParser:
     add[grade]("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler's workers")
     add[grade](
         "--student", action="append", metavar="ID", help="only this student; may be repeated"
+    )
+    add[grade](
+        "--accept", action="append", metavar="ID", help="lift this student's flag; may be repeated"
     )
     add[grade]("--force", action="store_true", help="grade again even if nothing changed")
     add[export]("--into", type=Path, metavar="CSV", help="a Canvas gradebook or Moodle worksheet")

@@ -137,6 +137,8 @@ display(HTML({HOSTILE!r}), Markdown({HOSTILE!r}), Latex({HOSTILE!r}), Javascript
 display(SVG('<svg xmlns="http://www.w3.org/2000/svg" onload="{ALARM}"/>'))
 print({HOSTILE!r})
 plt.plot([1, 2]);"""
+# The Formgrader sets up its shortcuts only if MathJax has come from the internet.
+MOCK_MATHJAX = "window.MathJax = {Hub: {Startup: {signal: {Interest() {}}}}}"
 
 
 @pytest.mark.parametrize("where", ["formgrader", "jupyterlab"])
@@ -150,6 +152,7 @@ def test_student_s_html_is_inert_while_maths_and_figures_show(page, lab, where):
         submission = book.find_submission_notebook(ADABOOST, ADABOOST, "student01").id
     with jupyterlab(lab.course.root) as url:
         if where == "formgrader":
+            page.goto(url("lab"))  # Signs in, as the Formgrader needs before it saves anything.
             page.goto(url(f"formgrader/submissions/{submission}/"))
             shown = page.locator("body")
         else:
@@ -162,8 +165,22 @@ def test_student_s_html_is_inert_while_maths_and_figures_show(page, lab, where):
         assert shown.locator("[onerror], [onload], [href^='javascript:alert']").count() == 0
         assert page.evaluate("window.alarm") is None
         if where == "formgrader":
-            page.keyboard.press("Control+Shift+F")
-            expect(shown).to_contain_text("Submission flagged")
-            assert results(lab)["student01"].reasons == ["flagged in the Formgrader"]
-            page.screenshot(path="/tmp/fg.png", full_page=True)
+            mark_and_flag(page, lab)
     assert json.loads(lab.notebook("submitted", "student01").read_text()) == work
+
+
+def mark_and_flag(page, lab):
+    page.wait_for_function("formgrader.grades.loaded && formgrader.comments.loaded")
+    for box, text in [("input#why_descent", "4"), ("textarea#why_descent-comment", "Nearly.")]:
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            page.locator(box).fill(text)
+            page.locator(box).blur()
+    standing = results(lab)["student01"]
+    assert (standing.state, standing.marks.total) == ("graded", FULL + 4)
+    assert standing.marks.comments == {"why_descent": "Nearly."}
+
+    page.add_init_script(MOCK_MATHJAX)
+    page.reload()
+    page.keyboard.press("Control+Shift+F")
+    expect(page.locator("#statusmessage")).to_have_text("Submission flagged")
+    assert results(lab)["student01"].reasons == ["flagged in the Formgrader"]

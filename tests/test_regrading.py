@@ -15,6 +15,7 @@ import pytest
 
 from autograder import files
 from autograder.errors import UserError
+from autograder.grading import batch
 from autograder.grading.gradebook import LabBook
 from classroom import (
     ADABOOST,
@@ -88,15 +89,22 @@ def test_manual_marks_survive_and_are_flagged_when_their_answer_changes(lab):
     assert (standing.marks.total, standing.marks.comments) == (FULL + 4, {"why_descent": "Nearly."})
 
     mark(lab, "student01", "why_descent", 5)
-    lift_flag(lab, "student01")
+    batch.accept(lab, ["student01"])
     grade(lab, force=True)
     assert total(results(lab)["student01"]) == FULL + 5
 
 
-def lift_flag(lab, student):
-    with lab.course.gradebook() as book:
-        book.find_submission_notebook(lab.name, lab.name, student).flagged = False
-        book.db.commit()
+def test_accepting_a_score_covers_only_what_the_instructor_has_seen(lab):
+    command = (lab.course.root, "ensemble-labs", "grade", ADABOOST, "--accept", "student01")
+    grade(lab, {"student01": with_cell("import labkit.checks"), "student02": {"a.ipynb": "{"}})
+    said = run(*command, "--accept", "student02", status=1)
+    assert "no result to accept for student02" in said
+    assert results(lab)["student01"].state == "needs attention"
+
+    hand_in(lab, "student01", with_cell("import labkit.checking"))
+    assert "--accept ID" in run(*command, "--student", "student01", status=3)
+    assert "--accept" not in run(*command, "--student", "student01")
+    assert total(results(lab)["student01"]) == FULL
 
 
 @pytest.mark.parametrize("then", ["mended", "accepted"])
@@ -109,7 +117,7 @@ def test_corrupt_resubmission_leaves_the_earlier_result(lab, then):
     assert lab.notebook("autograded", "student01").read_bytes() == earlier
     assert "earlier submission" in feedback(lab, "student01")
     if then == "accepted":
-        lift_flag(lab, "student01")
+        batch.accept(lab, ["student01"])
     grade(lab, {"student01": notebook()} if then == "mended" else {})
     assert total(results(lab)["student01"]) == (FULL if then == "mended" else FULL - 3)
 

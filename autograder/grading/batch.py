@@ -69,6 +69,16 @@ def grade(
         return Outcome(found, batch.graded, [student for student in students if student not in due])
 
 
+def accept(lab: Lab, students: list[str]) -> None:
+    """Lift these students' flags. Do it before grading, so that anything new sets them again."""
+    with lab.course.lock(), lab.course.gradebook() as gradebook:
+        book = LabBook(gradebook, lab)
+        if without := set(students) - set(book.marks()):
+            raise UserError(f"There is no result to accept for {', '.join(sorted(without))}.")
+        for student in students:
+            book.flag(student, False)
+
+
 class _Batch:
     def __init__(self, book: LabBook, feedback: bool) -> None:
         self.book, self.lab, self.feedback = book, book.lab, feedback

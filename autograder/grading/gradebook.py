@@ -98,9 +98,9 @@ class LabBook:
         except MissingEntry:
             self.book.add_student(student)
 
-    def flag(self, student: str) -> None:
+    def flag(self, student: str, flagged: bool = True) -> None:
         if submitted := self._submitted(student):
-            submitted.flagged = True
+            submitted.flagged = flagged
             self.book.db.commit()
 
     def record(

@@ -33,6 +33,8 @@ def summary(lab: Lab, outcome: Outcome) -> str:
         ]
     if attention:
         lines += ["Needing attention:", *attention]
+    if any(one.marks and one.marks.flagged for one in outcome.standings):
+        lines.append(f"To let a flagged score stand: ensemble-labs grade {lab.name} --accept ID")
     if waiting := sum(one.state == "awaits manual marks" for one in outcome.standings):
         lines.append(f"Written answers to mark in the Formgrader: {waiting} submission(s).")
     return printable("\n".join(lines))
