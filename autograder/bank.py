@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from autograder.labs import SOLUTIONS
+from autograder.paths import SOLUTIONS
 
 HEADER = re.compile(r"^# %% (right|wrong) ([\w-]+).*\n", re.M)
 

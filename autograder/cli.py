@@ -1,6 +1,8 @@
 """The `ensemble-labs` command. Each subcommand imports what it needs, as imports take seconds."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import subprocess
@@ -157,7 +159,15 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
+def _skip_needless_work() -> None:
+    """Two costs that would be over a third of a short run."""
+    # jsonschema builds this optional parser on import, for a format that notebooks do not use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    atexit.register(gc.freeze)  # Python would sweep every object of the libraries as it exits.
+
+
 def main() -> int:
+    _skip_needless_work()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show every name.
     args, unknown = parser().parse_known_args()

@@ -5,11 +5,7 @@ from pathlib import Path
 
 import nbformat
 
-PACKAGE = Path(__file__).resolve().parent
-# A wheel carries the solutions inside this package; the repository keeps them beside it.
-SOLUTIONS = (
-    PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
-) / "solutions"
+from autograder.paths import SOLUTIONS
 
 
 def lab_names() -> list[str]:

@@ -11,7 +11,8 @@ from autograder.cells import visible_part
 from autograder.course import CONFIG_FILE, Course, Lab
 from autograder.errors import UserError
 from autograder.files import new_folder, write_whole, write_zip
-from autograder.labs import PACKAGE, add_labkit, lab_names, read_solution, solution_path
+from autograder.labs import add_labkit, lab_names, read_solution, solution_path
+from autograder.paths import PACKAGE
 from autograder.release import student_notebook
 from autograder.repair.reading import read_folder
 

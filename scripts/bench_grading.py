@@ -22,7 +22,8 @@ from autograder import bare
 from autograder.bank import samples
 from autograder.course import CONFIG_FILE, Course, Lab
 from autograder.grading.gradebook import LabBook
-from autograder.labs import PACKAGE, lab_names
+from autograder.labs import lab_names
+from autograder.paths import PACKAGE
 from autograder.scaffold import make_course
 from autograder.simulate import hand_in, random_answers
 from labkit import data

@@ -15,7 +15,8 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from autograder import bare
-from autograder.labs import SOLUTIONS, lab_names
+from autograder.labs import lab_names
+from autograder.paths import SOLUTIONS
 
 CPU_SECONDS = 30
 SWAPS: dict[type, tuple[type, ...]] = {

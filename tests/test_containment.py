@@ -12,7 +12,8 @@ import pytest
 from autograder.execution.job import Job, Limits, Step
 from autograder.execution.launcher import Forker
 from autograder.execution.runner import execute
-from autograder.labs import PACKAGE, solution_path
+from autograder.labs import solution_path
+from autograder.paths import PACKAGE
 from classroom import (
     ADABOOST,
     FULL,

@@ -22,7 +22,7 @@ import psutil
 from py_landlock import AccessFs, Landlock, get_abi_version
 
 from autograder.execution.job import MB, Limits
-from autograder.labs import PACKAGE, SOLUTIONS
+from autograder.paths import PACKAGE, SOLUTIONS
 from labkit import data
 
 SYSTEM = (
