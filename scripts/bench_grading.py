@@ -13,7 +13,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 from threadpoolctl import threadpool_limits
@@ -32,6 +34,7 @@ Scores = dict[str, dict[str, float]]
 Answers = dict[str, dict[str, str]]
 CORES = len(os.sched_getaffinity(0))
 CHANCE_RIGHT = 0.7
+GRADE = "ensemble-labs grade"
 STOCK_CONFIG = 'c = get_config()\nc.CourseDirectory.course_id = "ensemble-labs"\n'
 
 
@@ -46,20 +49,27 @@ def simulate(lab: Lab, size: int) -> Answers:
     return {f"student{number:03}": answers for number, answers in enumerate(found, 1)}
 
 
-def timed(lab: Lab, *commands: str) -> tuple[float, float]:
-    """Seconds, and the peak memory in MB of the command's own process."""
-    start, peak = time.perf_counter(), 0
-    for command in commands:
-        quiet = subprocess.DEVNULL
-        process = psutil.Popen(
-            [*command.split(), lab.name], cwd=lab.course.root, stdout=quiet, stderr=quiet
-        )
-        while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.05)
-        if process.returncode:
-            sys.exit(f"`{command}` exited with {process.returncode}")
-    return time.perf_counter() - start, peak / 2**20
+class Cost(NamedTuple):
+    """`own_cpu` and `peak_mb` are the command's own process. `cpu` includes all that it starts."""
+
+    seconds: float
+    cpu: float
+    own_cpu: float
+    peak_mb: float
+
+
+def timed(lab: Lab, command: str) -> Cost:
+    start, before, own_cpu, peak = time.perf_counter(), sum(os.times()[2:4]), 0, 0
+    quiet = subprocess.DEVNULL
+    process = psutil.Popen(
+        [*command.split(), lab.name], cwd=lab.course.root, stdout=quiet, stderr=quiet
+    )
+    while process.poll() is None:
+        own_cpu, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
+        time.sleep(0.05)
+    if process.returncode:
+        sys.exit(f"`{command}` exited with {process.returncode}")
+    return Cost(time.perf_counter() - start, sum(os.times()[2:4]) - before, own_cpu, peak / 2**20)
 
 
 def recorded(lab: Lab) -> Scores:
@@ -92,13 +102,14 @@ def compare(lab: Lab, size: int) -> None:
     answers = simulate(lab, size)
     stock, ours, serial = (copy_of(lab, name, answers) for name in ("stock", "ours", "serial"))
     (stock.course.root / CONFIG_FILE).write_text(STOCK_CONFIG)
-    slow = timed(stock, "nbgrader autograde", "nbgrader generate_feedback")[0] / size
-    fast = timed(ours, "ensemble-labs grade")[0] / size
-    one = timed(serial, "ensemble-labs grade --jobs 1")[0] / size
+    steps = ("nbgrader autograde", "nbgrader generate_feedback")
+    slow = sum(timed(stock, step).seconds for step in steps) / size
+    fast = timed(ours, GRADE).seconds / size
+    one = timed(serial, f"{GRADE} --jobs 1").seconds / size
     least, scores = floor(lab, answers)
     least /= size
     same = recorded(stock) == recorded(ours) == recorded(serial) == scores
-    ratios = f"{slow / fast:.0f}× | {slow / one:.0f}× | {fast / least:.1f}×"
+    ratios = f"{slow / fast:.0f}× | {slow / one:.0f}× | {fast / least:.2f}×"
     print(
         f"| {lab.name} | {slow:.2f} | {fast:.2f} | {one:.2f} | {least:.2f} | {ratios} | {same} |",
         flush=True,
@@ -109,32 +120,46 @@ def scale(lab: Lab, size: int) -> None:
     for students in (size, 10 * size):
         answers = simulate(lab, students)
         copy = copy_of(lab, str(students), answers)
-        seconds, memory = timed(copy, "ensemble-labs grade")
-        again, least = timed(copy, "ensemble-labs grade")[0], floor(lab, answers)[0]
-        figures = f"{seconds / students:.2f} | {least / students:.2f} | {memory:.0f} | {again:.1f}"
-        print(f"| {lab.name} | {students} | {figures} |", flush=True)
+        first, again, least = timed(copy, GRADE), timed(copy, GRADE), floor(copy, answers)[0]
+        each = f"{first.seconds / students:.2f} | {least / students:.2f}"
+        rest = f"{first.peak_mb:.0f} | {again.seconds:.1f}"
+        print(f"| {lab.name} | {students} | {each} | {rest} |", flush=True)
+
+
+def profile(lab: Lab, size: int) -> None:
+    """Where the processor's time goes. A run with nothing to grade stands for start-up."""
+    answers = simulate(lab, size)
+    copy = copy_of(lab, "profile", answers)
+    whole, idle = timed(copy, GRADE), timed(copy, GRADE)
+    bare_work, grader = floor(lab, answers)[0] * CORES, whole.own_cpu - idle.own_cpu
+    parts = (bare_work, whole.cpu - idle.cpu - grader - bare_work, grader, idle.cpu)
+    cells = " | ".join(f"{1000 * part / size:.0f}" for part in parts)
+    print(f"| {lab.name} | {cells} | {bare_work / whole.cpu:.0%} |", flush=True)
+
+
+HEADERS = {
+    compare: "Stock, s | grade, s | --jobs 1, s | Floor, s | Stock / grade | Stock / --jobs 1 "
+    "| grade / floor | Same scores",
+    scale: "Students | grade, s | Floor, s | Grader's peak, MB | Re-run, s in all",
+    profile: "Answers and checks, ms | Rest of the kernel, ms | Grader, ms | Start-up, ms | Share",
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labs", nargs="*", default=lab_names())
     parser.add_argument("--students", type=int, default=30)
-    parser.add_argument("--scale", action="store_true", help="compare with ten times the students")
+    other = partial(parser.add_argument, dest="table", action="store_const", default=compare)
+    other("--scale", const=scale, help="compare with ten times the students")
+    other("--profile", const=profile, help="split the processor's time")
     args = parser.parse_args()
     for package in (PACKAGE, Path(data.__file__).parent):
         compileall.compile_dir(package, quiet=1)
-    print(f"Seconds a submission, on {CORES} cores.")
-    if args.scale:
-        print("| Lab | Students | grade | Floor | Grader's peak, MB | Re-run, s in all |")
-    else:
-        ratios = "Stock / grade | Stock / --jobs 1 | grade / floor"
-        print(f"| Lab | Stock | grade | --jobs 1 | Floor | {ratios} | Same scores |")
+    print(f"For each submission, on {CORES} cores.\n| Lab | {HEADERS[args.table]} |")
     with tempfile.TemporaryDirectory() as folder:
         make_course(Path(folder, "course"), args.labs)
         for name in args.labs:
-            (scale if args.scale else compare)(
-                Course.at(Path(folder, "course")).lab(name), args.students
-            )
+            args.table(Course.at(Path(folder, "course")).lab(name), args.students)
 
 
 if __name__ == "__main__":
