@@ -11,6 +11,7 @@ from classroom import ADABOOST, BAGGING
 from labkit import toys
 from labkit.data import forest_split
 from labkit.explorers import bagger, correlation, forest, noise, rounds, step, view, vote
+from labkit.plots import plane
 
 
 def test_forest_cover():
@@ -123,3 +124,14 @@ def test_explorer_costs_nothing_under_nbgrader(monkeypatch):
     made = []
     view.show(lambda: made.append("one"))
     assert made == []
+
+
+def test_boundary_is_one_stroke_for_each_straight_stretch():
+    x, y = toys.grid(8).T
+    across, up = (part.reshape(-1, 3)[:, :2] for part in plane.boundary((x > -1) & (abs(y) < 0.5)))
+    assert np.hstack([across, up]).tolist() == [
+        [-1, -1, -0.5, 0.5],
+        [-1, 2, -0.5, -0.5],
+        [-1, 2, 0.5, 0.5],
+    ]
+    assert plane.boundary(x > 9)[0].size == 0

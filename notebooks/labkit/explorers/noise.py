@@ -63,7 +63,7 @@ class LabelNoise(Explorer):
     def draw(self, figure: Figure) -> list[Artist]:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.2])
         self.regions, self.marks = plane.backdrop(left), plane.points(left, self.X, self.y, 14)
-        (self.edge,) = left.plot([], [], color="black", linewidth=1.3)
+        (self.edge,) = left.plot([], [], color="black", linewidth=0.7)
         (self.rings,) = left.plot(
             [], [], "o", color=RED, fillstyle="none", markersize=8, label="Flipped label"
         )

@@ -56,10 +56,16 @@ def shade(share: np.ndarray) -> np.ndarray:
 def boundary(side: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The edges between grid cells that differ, as one line with gaps. Faster than a contour."""
     cells = as_square(side)
-    row, column = np.nonzero(cells[:, 1:] != cells[:, :-1])
-    upright = np.column_stack([column + 1, column + 1, row, row + 1])
-    row, column = np.nonzero(cells[1:] != cells[:-1])
-    level = np.column_stack([column, column + 1, row + 1, row + 1])
+    x, bottom, top = _seams(cells.T)
+    y, left, right = _seams(cells)
+    upright, level = np.column_stack([x, x, bottom, top]), np.column_stack([left, right, y, y])
     ends = EXTENT[0] + np.vstack([upright, level]) * (EXTENT[1] - EXTENT[0]) / len(cells)
     gaps = np.full((len(ends), 1), np.nan)
     return np.hstack([ends[:, :2], gaps]).ravel(), np.hstack([ends[:, 2:], gaps]).ravel()
+
+
+def _seams(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Row, start and end of each stretch where two rows differ. Cell by cell, it looks serrated."""
+    steps = np.diff((cells[1:] != cells[:-1]).astype(np.int8), prepend=0, append=0)
+    row, start = np.nonzero(steps == 1)
+    return row + 1, start, np.nonzero(steps == -1)[1]
