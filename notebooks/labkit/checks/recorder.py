@@ -1,11 +1,14 @@
 """A base classifier that notes what a bagger does with it, and votes as it is told to."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+
+_NUMBERING = threading.Lock()  # A bagger may fit its members on several threads.
 
 
 @dataclass
@@ -67,9 +70,10 @@ class Log:
                 counts = np.bincount(rows, sample_weight, minlength=len(log.y))
                 if sample_weight is not None and np.isclose(counts.sum(), 1):
                     counts = counts * len(log.y)  # Counts given as shares.
-                self.serial_, self.classes_ = len(log.fits), np.unique(labels)
-                self.n_features_in_ = np.shape(X)[1]
-                log.fits.append(Fit(rows, labels, counts, self))
+                self.classes_, self.n_features_in_ = np.unique(labels), np.shape(X)[1]
+                with _NUMBERING:
+                    self.serial_ = len(log.fits)
+                    log.fits.append(Fit(rows, labels, counts, self))
                 return self
 
             def predict(self, X: Any) -> np.ndarray:

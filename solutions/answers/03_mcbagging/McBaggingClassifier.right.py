@@ -1,6 +1,7 @@
 import random
 import warnings
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 
 import numpy as np
@@ -261,3 +262,23 @@ class McBaggingClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         X = validate_data(self, X, reset=False)
         return mode([member.predict(X) for member in self.members_], axis=0).mode
+
+
+# %% right on-threads
+class McBaggingClassifier(ClassifierMixin, BaseEstimator):
+    def __init__(self, classifier_factory=DecisionTreeClassifier, num_classifiers=10):
+        self.classifier_factory = classifier_factory
+        self.num_classifiers = num_classifiers
+
+    def fit(self, X, y):
+        def member(rows):
+            return self.classifier_factory().fit(X[rows], y[rows])
+
+        draws = np.random.randint(len(X), size=(self.num_classifiers, len(X)))
+        with ThreadPoolExecutor(4) as pool:
+            self.members_ = list(pool.map(member, draws))
+        return self
+
+    def predict(self, X):
+        with ThreadPoolExecutor(4) as pool:
+            return mode(list(pool.map(lambda member: member.predict(X), self.members_))).mode
