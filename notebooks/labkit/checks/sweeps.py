@@ -21,6 +21,7 @@ TRAINING_SCORE = Mistake(
 )
 TEST_IN_TRAINING = Mistake("fits-on-test-data", "The model has seen the rows that it is scored on.")
 ERROR_RATE = Mistake("error-for-accuracy", "These are error rates. The contract asks for accuracy.")
+IN_PERCENT = Mistake("percent-for-share", "An accuracy lies between 0 and 1. Are these per cent?")
 SETTING_IGNORED = Mistake(
     "setting-never-changes", "Every score is the same. Does each value reach the model?"
 )
@@ -103,6 +104,7 @@ def _compare(
         (TRAINING_SCORE, lambda: gives(scores[1])),
         (ERROR_RATE, lambda: gives(1 - scores[row])),
         (INVENTED, lambda: gives(sweep(relabelled, seed))),
+        (IN_PERCENT, lambda: got.max() > 1),
         (ONE_ROW, lambda: settings[-1].get("max_samples") == 1 and got[-1] < 0.3),
         (SETTING_IGNORED, lambda: len(got) > 1 and gives(got[0])),
         (DEFAULT_SIZE, lambda: gives(_library(ten, data, seed)[row])),

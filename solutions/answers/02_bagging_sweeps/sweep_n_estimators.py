@@ -84,3 +84,9 @@ def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
         model.fit(X_train, y_train)
         scores.append(1 - model.score(X_test, y_test))
     return scores
+
+
+# %% wrong percent-for-share
+def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
+    models = [BaggingClassifier(n_estimators=size, random_state=seed) for size in sizes]
+    return [100 * model.fit(X_train, y_train).score(X_test, y_test) for model in models]
