@@ -160,7 +160,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _skip_needless_work() -> None:
-    """Two costs that would be over a third of a short run."""
+    """Two costs that would be nearly a third of a run with nothing to grade."""
     # jsonschema builds this optional parser on import, for a format that notebooks do not use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     atexit.register(gc.freeze)  # Python would sweep every object of the libraries as it exits.
