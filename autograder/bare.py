@@ -7,9 +7,9 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from autograder.cells import CHECK_CALL, exercise_of, grade_id, role
 from autograder.checks import hidden
-from autograder.labs import read_solution
+from autograder.lab.cells import CHECK_CALL, exercise_of, grade_id, role
+from autograder.lab.shipped import read_solution
 from labkit.checking import visible
 from labkit.checking.isolation import isolated
 from labkit.checking.judge import judge

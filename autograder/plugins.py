@@ -9,13 +9,13 @@ from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde, NbGraderException
 from nbgrader.plugins import ExportPlugin
 
-from autograder.course import Course
+from autograder.commands.grading.batch import grade
+from autograder.commands.grading.summary import needing_attention, summary
+from autograder.course import records
+from autograder.course.folders import Course
+from autograder.course.gradebook import LabBook
 from autograder.errors import UserError
-from autograder.grading import records
-from autograder.grading.batch import grade
-from autograder.grading.gradebook import LabBook
-from autograder.grading.score import OUR_KEY
-from autograder.grading.summary import needing_attention, summary
+from autograder.judging.score import OUR_KEY
 from autograder.lms.tables import write_course_table
 from autograder.pages.feedback import feedback_page
 

@@ -21,13 +21,13 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 from autograder import bare
-from autograder.bank import samples
-from autograder.course import CONFIG_FILE, Course, Lab
-from autograder.grading.gradebook import LabBook
-from autograder.labs import lab_names
+from autograder.commands.grading.simulate import hand_in, random_answers
+from autograder.course.folders import CONFIG_FILE, Course, Lab
+from autograder.course.gradebook import LabBook
+from autograder.course.scaffold import make_course
+from autograder.lab.bank import samples
+from autograder.lab.shipped import lab_names
 from autograder.paths import PACKAGE
-from autograder.scaffold import make_course
-from autograder.simulate import hand_in, random_answers
 from labkit import data
 
 Scores = dict[str, dict[str, float]]

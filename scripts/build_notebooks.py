@@ -5,8 +5,8 @@ from pathlib import Path
 
 import nbformat
 
-from autograder.labs import lab_names, read_solution
-from autograder.release import student_notebook
+from autograder.lab.release import student_notebook
+from autograder.lab.shipped import lab_names, read_solution
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 

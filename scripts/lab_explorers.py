@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from autograder import bare
-from autograder.labs import lab_names
+from autograder.lab.shipped import lab_names
 
 SHOW = re.compile(r"(from labkit\.explorers\.\w+ import (\w+))\s+\2\.show\((.*)\)")
 

@@ -1,7 +1,7 @@
 """Break the reference solutions mechanically, and list each break that no check notices.
 
 Give lab names to mutate only those. A mutant that cannot be told from the reference under the
-contract is listed, with the reason, in solutions/answers/<lab>/equivalent.toml. Needs Unix.
+contract is listed, with the reason, in solutions/<lab>/private/answers/equivalent.toml. Needs Unix.
 """
 
 import ast
@@ -15,7 +15,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from autograder import bare
-from autograder.labs import lab_names
+from autograder.lab.shipped import lab_names
 from autograder.paths import SOLUTIONS
 
 CPU_SECONDS = 30
@@ -93,7 +93,7 @@ def survives(lab: str, exercise: str, code: str) -> bool:
 
 def mutate(lab: str) -> int:
     """Print the lab's counts, and return how many things are left to explain."""
-    listed = SOLUTIONS / "answers" / lab / "equivalent.toml"
+    listed = SOLUTIONS / lab / "private" / "answers" / "equivalent.toml"
     reasons = tomllib.loads(listed.read_text(encoding="utf-8")) if listed.exists() else {}
     equivalent = {(exercise, line) for exercise in reasons for line in reasons[exercise]}
     total, survivors = 0, []

@@ -8,15 +8,15 @@ from functools import cache
 import pytest
 
 from autograder import bare
-from autograder.bank import samples
-from autograder.cells import exercise_of
+from autograder.commands.grading import batch
+from autograder.commands.grading.simulate import answered
+from autograder.course.gradebook import LabBook
+from autograder.course.standing import standings
 from autograder.files import write_whole
-from autograder.grading import batch
-from autograder.grading.gradebook import LabBook
-from autograder.grading.standing import standings
-from autograder.labs import read_solution
-from autograder.release import student_notebook
-from autograder.simulate import answered
+from autograder.lab.bank import samples
+from autograder.lab.cells import exercise_of
+from autograder.lab.release import student_notebook
+from autograder.lab.shipped import read_solution
 
 ADABOOST, BAGGING = "01_adaboost", "03_mcbagging"
 FULL = 23  # Lab 01's points for code.

@@ -17,8 +17,8 @@ os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ[
 @pytest.fixture(scope="session")
 def new_course(tmp_path_factory):
     """Makes courses, by copying one that `init` made. Takes lines to add to the config."""
-    from autograder.course import Course
-    from autograder.scaffold import make_course
+    from autograder.course.folders import Course
+    from autograder.course.scaffold import make_course
 
     original = tmp_path_factory.mktemp("original")
     make_course(original)

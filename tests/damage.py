@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from autograder.statements import statements
+from autograder.lab.statements import statements
 from classroom import cell
 
 

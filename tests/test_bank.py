@@ -3,8 +3,8 @@
 import pytest
 
 from autograder import bare
-from autograder.bank import samples
-from autograder.labs import lab_names
+from autograder.lab.bank import samples
+from autograder.lab.shipped import lab_names
 from labkit.verdict import GENERIC
 
 SAMPLES = [sample for lab in lab_names() for sample in samples(lab)]

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from autograder import bare
-from autograder.bank import samples
 from autograder.checks import hidden
+from autograder.lab.bank import samples
 from classroom import ADABOOST, BAGGING, reference, sample
 from labkit.checking import isolation, visible
 from labkit.checking.judge import judge

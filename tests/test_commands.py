@@ -13,11 +13,11 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from autograder.course import Course
-from autograder.demo import run_demo
+from autograder.commands.grading.demo_class import run_demo
+from autograder.course.folders import Course
+from autograder.course.scaffold import make_course, make_workspace, write_handout
 from autograder.errors import UserError
-from autograder.labs import lab_names
-from autograder.scaffold import make_course, make_workspace, write_handout
+from autograder.lab.shipped import lab_names
 from classroom import (
     ADABOOST,
     BAGGING,

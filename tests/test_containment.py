@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from autograder.execution.job import Job, Limits, Step
-from autograder.execution.launcher import Forker
-from autograder.execution.runner import execute
-from autograder.labs import solution_path
+from autograder.judging.runner import execute
+from autograder.lab.shipped import solution_path
 from autograder.paths import PACKAGE
+from autograder.sandbox.job import Job, Limits, Step
+from autograder.sandbox.launcher import Forker
 from classroom import (
     ADABOOST,
     FULL,
@@ -168,7 +168,7 @@ def test_other_processes_cannot_be_signalled_and_limits_cannot_be_lifted():
 
 def test_signals_are_refused_on_kernels_whose_landlock_lacks_scopes():
     code = """import os, subprocess
-from autograder.execution.confine import _refuse_calls
+from autograder.sandbox.confine import _refuse_calls
 child = subprocess.Popen(["cat"], stdin=subprocess.PIPE)
 _refuse_calls(scoped_signals=False)
 os.kill(os.getpid(), 0)

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from autograder.errors import UserError
-from autograder.execution import pools
+from autograder.judging import pools
 from classroom import FULL, grade, linux_only, notebook, partly_right, results, total, with_cell
 
 pytestmark = linux_only

@@ -12,7 +12,8 @@ import pytest
 from nbclient import NotebookClient
 
 from autograder import bare
-from autograder.cells import (
+from autograder.checks import hidden
+from autograder.lab.cells import (
     CHECK_CALL,
     exercise_of,
     grade_id,
@@ -21,8 +22,7 @@ from autograder.cells import (
     role,
     visible_part,
 )
-from autograder.checks import hidden
-from autograder.labs import lab_names, read_solution
+from autograder.lab.shipped import lab_names, read_solution
 from classroom import released, run
 from labkit.checking import visible
 
@@ -142,7 +142,7 @@ def test_solution_runs_cleanly_and_bears_out_the_prose(name, monkeypatch):
     # Explorers have tests of their own.
     monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
     notebook = read_solution(name)
-    claims = (ROOT / "tests" / "claims" / f"{name}.py").read_text(encoding="utf-8")
+    claims = (ROOT / "solutions" / name / "private" / "claims.py").read_text(encoding="utf-8")
     notebook.cells.append(nbformat.v4.new_code_cell(claims))
     where = {"metadata": {"path": ROOT / "solutions" / name}}
     NotebookClient(notebook, timeout=600, force_raise_errors=True, resources=where).execute()

@@ -8,7 +8,7 @@ import sys
 import nbformat
 import pytest
 
-from autograder.labs import lab_names
+from autograder.lab.shipped import lab_names
 from classroom import (
     ADABOOST,
     FULL,

@@ -14,9 +14,9 @@ import psutil
 import pytest
 
 from autograder import files
+from autograder.commands.grading import batch
+from autograder.course.gradebook import LabBook
 from autograder.errors import UserError
-from autograder.grading import batch
-from autograder.grading.gradebook import LabBook
 from classroom import (
     ADABOOST,
     FULL,

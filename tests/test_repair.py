@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import damage
-from autograder.cells import grade_id
-from autograder.execution.job import Job, Limits
-from autograder.execution.plan import plan
-from autograder.execution.runner import execute
-from autograder.grading.score import score
-from autograder.repair.submission import repair
+from autograder.judging.plan import plan
+from autograder.judging.runner import execute
+from autograder.judging.score import score
+from autograder.lab.cells import grade_id
+from autograder.sandbox.job import Job, Limits
+from autograder.submission.submission import repair
 from classroom import (
     ADABOOST,
     BAGGING,

@@ -8,9 +8,9 @@ import tracemalloc
 import psutil
 import pytest
 
-from autograder.execution.job import Job, Limits, Step
-from autograder.execution.launcher import Forker, Spawner
-from autograder.execution.runner import execute
+from autograder.judging.runner import execute
+from autograder.sandbox.job import Job, Limits, Step
+from autograder.sandbox.launcher import Forker, Spawner
 from classroom import (
     ADABOOST,
     FULL,

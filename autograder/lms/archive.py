@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.execution.job import MB
-from autograder.repair import reading
-from autograder.repair.reading import is_clutter
+from autograder.files import MB
+from autograder.submission import reading
+from autograder.submission.reading import is_clutter
 
 MOST_BYTES, MOST_FILES = 2048 * MB, 100_000
 # What zipfile raises for a damaged, encrypted or oddly compressed member.

@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
-from autograder.course import Lab
-from autograder.errors import UserError
+from autograder.course.folders import Lab
+from autograder.course.gradebook import LabBook
+from autograder.course.standing import Standing, standings
+from autograder.course.upload import Upload
+from autograder.errors import UserError, printable
 from autograder.files import write_whole, write_zip
-from autograder.grading.gradebook import LabBook
-from autograder.grading.standing import Standing, standings
-from autograder.grading.summary import printable
 from autograder.lms.sheet import Sheet
 from autograder.lms.tables import write_lab_table
-from autograder.lms.upload import Upload
 from autograder.pages.feedback import refresh_feedback
 
 

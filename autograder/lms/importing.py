@@ -7,16 +7,14 @@ from pathlib import Path, PurePosixPath
 
 from nbgrader.api import Gradebook
 
-from autograder.course import Lab
-from autograder.errors import UserError
-from autograder.execution.job import MB
-from autograder.files import new_folder, write_whole
-from autograder.grading.standing import submission_digest
-from autograder.grading.summary import printable
+from autograder.course.folders import Lab
+from autograder.course.standing import submission_digest
+from autograder.course.upload import NOTE, Upload
+from autograder.errors import UserError, printable
+from autograder.files import MB, new_folder, write_whole
 from autograder.lms.archive import UNREADABLE, Entry, inner_entries, open_download
 from autograder.lms.layouts import Placed, recognise
-from autograder.lms.upload import NOTE, Upload
-from autograder.repair.reading import (
+from autograder.submission.reading import (
     EXCHANGE_FILES,
     MOST_BYTES,
     MOST_FILES,

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from autograder.course.upload import Upload
 from autograder.lms.archive import Entry
-from autograder.lms.upload import Upload
-from autograder.repair.reading import is_notebook
+from autograder.submission.reading import is_notebook
 
 MOODLE = re.compile(
     r"(?P<prefix>(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)_?)(?P<file>.*)"

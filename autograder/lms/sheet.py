@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.execution.job import MB
+from autograder.files import MB
 
 MOST_BYTES = 20 * MB
 ID_HEADERS = ("id", "identifier")

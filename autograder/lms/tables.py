@@ -6,10 +6,10 @@ from pathlib import Path
 
 from nbgrader.api import Assignment, Gradebook, MissingEntry, Student
 
-from autograder.course import Course, Lab
+from autograder.course.folders import Course, Lab
+from autograder.course.gradebook import LabBook
+from autograder.course.standing import Standing, standings
 from autograder.files import write_whole
-from autograder.grading.gradebook import LabBook
-from autograder.grading.standing import Standing, standings
 
 NBGRADER_COLUMNS = (
     "assignment duedate timestamp student_id last_name first_name email raw_score "

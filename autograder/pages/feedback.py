@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 import nbformat
 from nbformat import NotebookNode
 
-from autograder.cells import exercise_of, grade_id, role
-from autograder.course import Exercise, Lab
+from autograder.course import records
+from autograder.course.folders import Lab
+from autograder.course.gradebook import Marks
+from autograder.course.records import Record
 from autograder.files import write_whole
-from autograder.grading import records
-from autograder.grading.gradebook import Marks
-from autograder.grading.records import Record
-from autograder.grading.score import OUR_KEY
+from autograder.judging.score import OUR_KEY
+from autograder.lab.cells import exercise_of, grade_id, role
+from autograder.lab.exercises import Exercise
 from autograder.pages.render import render
-from autograder.repair.reading import EXCHANGE_FILES
-from autograder.repair.rebuild import is_own
+from autograder.submission.reading import EXCHANGE_FILES
+from autograder.submission.rebuild import is_own
 from labkit.verdict import Verdict
 
 

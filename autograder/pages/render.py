@@ -10,7 +10,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from autograder.pages.sanitize import lab_markdown, markdown
+from autograder.submission.inert import lab_markdown, markdown
 from labkit.verdict import with_code
 
 _FORMATTER, _LEXER = HtmlFormatter(cssclass="code"), PythonLexer()

@@ -6,10 +6,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.course import Exercise, Lab
+from autograder.course.folders import Lab
+from autograder.course.gradebook import LabBook
+from autograder.course.standing import Standing, standings
 from autograder.files import write_whole
-from autograder.grading.gradebook import LabBook
-from autograder.grading.standing import Standing, standings
+from autograder.lab.exercises import Exercise
 from autograder.pages.render import render
 from labkit.verdict import GENERIC
 

@@ -1,0 +1,28 @@
+"""`export`: scores and feedback for an LMS."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("lab", help="for example 03_mcbagging")
+    parser.add_argument(
+        "--into", type=Path, metavar="CSV", help="a Canvas gradebook or Moodle worksheet"
+    )
+    parser.add_argument("-o", "--out", type=Path, help="default: exports/LAB.csv")
+    parser.add_argument("--column", help="the header of the column to fill")
+    parser.add_argument(
+        "--feedback", type=Path, metavar="ZIP", help="also zip the feedback, named for the LMS"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    """Write the scores as a CSV, or into the LMS's own sheet, and bundle the feedback."""
+    from autograder.course.folders import Course
+    from autograder.lms.exporting import export_lab
+
+    print(
+        export_lab(
+            Course.at(Path.cwd()).lab(args.lab), args.out, args.into, args.column, args.feedback
+        )
+    )

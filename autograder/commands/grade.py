@@ -1,0 +1,57 @@
+"""`grade`: what is new or changed."""
+
+import argparse
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.sandbox.launcher import launcher
+
+NEEDS_ATTENTION = 3
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("lab", help="for example 03_mcbagging")
+    parser.add_argument(
+        "--jobs", type=_positive, help="submissions at once; default: one for each core"
+    )
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="run on this Dask scheduler's workers"
+    )
+    parser.add_argument(
+        "--student", action="append", metavar="ID", help="only this student; may be repeated"
+    )
+    parser.add_argument(
+        "--accept", action="append", metavar="ID", help="lift this student's flag; may be repeated"
+    )
+    parser.add_argument("--force", action="store_true", help="grade again even if nothing changed")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Grade what is new or changed, and write feedback. Exits with 3 if anyone needs attention."""
+    if not args.scheduler:
+        launcher()  # Its imports run on another core during ours.
+    from autograder.commands.grading import batch
+    from autograder.commands.grading.summary import needing_attention, summary
+    from autograder.course.folders import Course
+
+    lab = Course.at(Path.cwd()).lab(args.lab)
+    students = lab.course.submitters(lab.name)
+    if unknown := set(args.student or ()) - set(students):
+        raise UserError(f"There is no submission of {lab.name} from {', '.join(sorted(unknown))}.")
+    if not students:
+        raise UserError(
+            f"Nobody has submitted {lab.name}. Use `ensemble-labs import` or `nbgrader collect`."
+        )
+    if args.accept:
+        batch.accept(lab, args.accept)
+    wanted = sorted(set(args.student or students))
+    outcome = batch.grade(lab, wanted, force=args.force, jobs=args.jobs, scheduler=args.scheduler)
+    print(summary(lab, outcome))
+    print(f"Feedback is in {lab.path('feedback', '<student>')}")
+    return NEEDS_ATTENTION if needing_attention(outcome) else 0

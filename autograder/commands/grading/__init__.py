@@ -1,0 +1,1 @@
+"""The loop over a class, which commands and nbgrader's plugins share."""

@@ -1,0 +1,36 @@
+"""What `grade` says when it is done."""
+
+from autograder.commands.grading.batch import Outcome
+from autograder.course.folders import Lab
+from autograder.errors import printable
+
+
+def needing_attention(outcome: Outcome) -> list[str]:
+    return [
+        f"  {one.label}: {'; '.join(one.reasons) or one.state}"
+        for one in outcome.standings
+        if not one.is_autograded
+    ]
+
+
+def summary(lab: Lab, outcome: Outcome) -> str:
+    repaired = [
+        one for one in outcome.standings if one.student in outcome.graded and one.record.repairs
+    ]
+    attention = needing_attention(outcome)
+    lines = [
+        f"{lab.name}: {len(outcome.graded)} graded, {len(outcome.unchanged)} unchanged, "
+        f"{len(repaired)} repaired, {len(attention)} needing attention"
+    ]
+    if repaired:
+        lines += [
+            "Repaired:",
+            *(f"  {one.label}: {' '.join(one.record.repairs)}" for one in repaired),
+        ]
+    if attention:
+        lines += ["Needing attention:", *attention]
+    if any(one.marks and one.marks.flagged for one in outcome.standings):
+        lines.append(f"To let a flagged score stand: ensemble-labs grade {lab.name} --accept ID")
+    if waiting := sum(one.state == "awaits manual marks" for one in outcome.standings):
+        lines.append(f"Written answers to mark in the Formgrader: {waiting} submission(s).")
+    return printable("\n".join(lines))

@@ -1,0 +1,17 @@
+"""`report`: one page on the class."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("lab", help="for example 03_mcbagging")
+    parser.add_argument("-o", "--out", type=Path, help="default: reports/LAB.html")
+
+
+def run(args: argparse.Namespace) -> None:
+    """Write one HTML page on the class: scores, common mistakes, and who needs attention."""
+    from autograder.course.folders import Course
+    from autograder.pages.report import write_report
+
+    print(f"Wrote {write_report(Course.at(Path.cwd()).lab(args.lab), args.out)}")

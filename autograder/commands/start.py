@@ -1,0 +1,36 @@
+"""`start`: a student's own copy of the labs."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dir", type=Path, nargs="?", default="my-labs", help="default: my-labs")
+    parser.add_argument(
+        "--no-launch", action="store_true", help="only copy; other options go to JupyterLab"
+    )
+    parser.add_argument("--port", help="JupyterLab's port")
+    parser.add_argument("--ip", help="JupyterLab's address")
+    parser.set_defaults(passes_on=True)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Copy the labs to a workspace, never over your work, and open JupyterLab there."""
+    from autograder.course.scaffold import make_workspace
+
+    added = make_workspace(args.dir)
+    print(f"Your labs are in {args.dir.resolve()}. New: {', '.join(added) or 'none'}.", flush=True)
+    if args.no_launch:
+        return 0
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    command = [sys.executable, "-m", "jupyterlab", *["--allow-root"] * is_root, *args.unknown]
+    command += [f"--{name}={value}" for name in ("port", "ip") if (value := getattr(args, name))]
+    # This makes `python3` our own kernel, whatever else on the machine goes by that name.
+    env = os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}
+    os.chdir(args.dir)
+    if os.name == "posix":
+        os.execve(sys.executable, command, env)
+    return subprocess.call(command, env=env)

@@ -1,0 +1,1 @@
+"""A course on disk: its folders, gradebook and records, and where each student stands."""

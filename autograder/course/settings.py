@@ -1,0 +1,33 @@
+"""The settings that a course may give as `c.Grading.<name>` in its nbgrader_config.py."""
+
+from dataclasses import fields
+
+from traitlets import Bool, Float, Int, TraitError
+from traitlets.config import Config, Configurable
+
+from autograder.errors import UserError
+from autograder.sandbox.job import Limits
+
+
+class Grading(Configurable):
+    cell_seconds = Float(Limits.cell_seconds, min=0.1).tag(config=True)
+    submission_seconds = Float(Limits.submission_seconds, min=0.1).tag(config=True)
+    memory_mb = Int(Limits.memory_mb, min=64).tag(config=True)
+    output_mb = Float(Limits.output_mb, min=0.01).tag(config=True)
+    file_mb = Int(Limits.file_mb, min=1).tag(config=True)
+    disk_mb = Int(Limits.disk_mb, min=1).tag(config=True)
+    processes = Int(Limits.processes, min=1).tag(config=True)
+    allow_uncontained = Bool(False).tag(config=True)
+
+    @classmethod
+    def of(cls, config: Config) -> "Grading":
+        known = cls.class_trait_names(config=True)
+        if unknown := set(config.Grading) - set(known):
+            raise UserError(f"c.Grading has no {', '.join(unknown)}. It has: {', '.join(known)}.")
+        try:
+            return cls(config=config)
+        except TraitError as error:
+            raise UserError(f"nbgrader_config.py: {error}") from None
+
+    def limits(self) -> Limits:
+        return Limits(**{field.name: getattr(self, field.name) for field in fields(Limits)})

@@ -1,1 +1,0 @@
-"""Runs a submission's code, contained and within limits. Nothing here can reach a course."""

@@ -1,1 +1,0 @@
-"""Takes submissions through repair and execution to scores, records and feedback."""

@@ -1,0 +1,141 @@
+"""Where jobs run: on this machine's cores, or on a Dask cluster."""
+
+import hashlib
+import os
+import platform
+import time
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from functools import cache
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+import psutil
+
+from autograder.errors import UserError
+from autograder.files import MB
+from autograder.judging.runner import execute
+from autograder.sandbox.job import Job, Limits, Result, Step
+from autograder.sandbox.launcher import launcher, stop_launcher
+
+CONNECT_SECONDS = 10
+NO_WORKER_SECONDS = 30
+DISTRIBUTIONS = ("ensemble-labs", "numpy", "pandas", "scikit-learn")
+
+
+@cache
+def checks_digest() -> str:
+    """Changes whenever a check does, or the machinery that runs it."""
+    labkit, ours = (
+        Path(str(getattr(find_spec(p), "origin", ""))).parent for p in ("labkit", "autograder")
+    )
+    folders = (labkit / "checks", labkit / "checking", ours / "checks")
+    texts = (path.read_text("utf-8") for folder in folders for path in sorted(folder.rglob("*.py")))
+    return hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
+
+
+def versions() -> dict[str, str]:
+    python = ".".join(platform.python_version_tuple()[:2])
+    return {"Python": python, "checks": checks_digest()} | {d: version(d) for d in DISTRIBUTIONS}
+
+
+def default_jobs(limits: Limits) -> int:
+    """One for each core, unless memory would not allow them all to reach their limit."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, psutil.virtual_memory().available // (limits.memory_mb * MB)))
+
+
+class LocalPool:
+    """Each thread only watches a kernel, which is a process of its own."""
+
+    def __init__(self, jobs: int) -> None:
+        self.size, self.threads = jobs, ThreadPoolExecutor(jobs)
+        self.unfinished: set[Future] = set()
+
+    def submit(self, job: Job) -> Future:
+        future = self.threads.submit(execute, job, launcher())
+        self.unfinished = {other for other in self.unfinished if not other.done()} | {future}
+        return future
+
+    def finished(self, futures: list[Future]) -> set[Future]:
+        return wait(futures, return_when=FIRST_COMPLETED).done
+
+    def close(self) -> None:
+        self.threads.shutdown(wait=False, cancel_futures=True)
+        if not all(future.done() for future in self.unfinished):
+            stop_launcher()  # This kills the kernels, which frees the threads.
+
+
+def execute_if_alike(job: Job, wanted: dict[str, str]) -> dict[Step, Result]:
+    """Every job checks, since a worker may join at any time."""
+    if differences := [
+        f"{k} {v}, not {wanted[k]}" for k, v in versions().items() if v != wanted[k]
+    ]:
+        raise UserError(
+            f"The Dask worker on {platform.node()} has other versions than this machine: "
+            f"{'; '.join(differences)}. Install the same versions on both."
+        )
+    return execute(job)
+
+
+class DaskPool:
+    def __init__(self, address: str) -> None:
+        if find_spec("distributed") is None:
+            raise UserError("--scheduler needs Dask. Install ensemble-labs with its `dask` extra.")
+        from distributed import Client
+
+        self.address, self.versions = address, versions()
+        try:
+            self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise UserError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+        self.executor = self.client.get_executor(pure=False)
+        self.size = max(1, sum(self.client.nthreads().values()))
+
+    def require_our_package(self) -> None:
+        try:
+            self.client.run_on_scheduler(version, "ensemble-labs")
+            self.client.run(version, "ensemble-labs")
+        except ImportError:
+            raise UserError(
+                "Install ensemble-labs on the Dask scheduler and on every worker."
+            ) from None
+
+    def submit(self, job: Job) -> Future:
+        return self.executor.submit(execute_if_alike, job, self.versions)
+
+    def finished(self, futures: list[Future]) -> set[Future]:
+        last_seen = time.monotonic()
+        while not (done := wait(futures, timeout=2, return_when=FIRST_COMPLETED).done):
+            if self.client.status == "running" and (
+                threads := sum(self.client.nthreads().values())
+            ):
+                self.size, last_seen = threads, time.monotonic()
+            elif time.monotonic() > last_seen + NO_WORKER_SECONDS:
+                raise UserError(
+                    f"The Dask scheduler at {self.address} has no workers, or has gone."
+                )
+        if any(future.cancelled() for future in done):
+            raise UserError(
+                f"The Dask scheduler at {self.address} has gone. Run the command again."
+            )
+        return done
+
+    def close(self) -> None:
+        self.client.close()
+
+
+Pool = LocalPool | DaskPool
+
+
+@contextmanager
+def open_pool(limits: Limits, jobs: int | None, scheduler: str | None) -> Iterator[Pool]:
+    pool = DaskPool(scheduler) if scheduler else LocalPool(jobs or default_jobs(limits))
+    try:
+        if isinstance(pool, DaskPool):
+            pool.require_our_package()
+        yield pool
+    finally:
+        pool.close()

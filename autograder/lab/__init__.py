@@ -1,0 +1,1 @@
+"""Reads a lab: its cells, exercises, files and release."""

@@ -1,0 +1,29 @@
+"""All that grading needs of one notebook of an assignment, with no course around it."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from autograder.lab.template import Template
+
+
+@dataclass(frozen=True)
+class Package:
+    """`files` are released beside the notebook, and `private` files never are.
+
+    `released_before` holds, by path, the `fingerprint` of each file of every earlier release.
+    """
+
+    template: Template
+    files: dict[str, bytes]
+    private: dict[str, bytes] = field(default_factory=dict)
+    released_before: dict[str, set[str]] = field(default_factory=dict)
+
+    @property
+    def is_lab(self) -> bool:
+        """Any other assignment is graded by nbgrader's rules, with no repair."""
+        return "labkit/__init__.py" in self.files
+
+
+def fingerprint(content: bytes) -> str:
+    """The same whatever an editor did to the line ends."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]

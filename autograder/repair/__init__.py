@@ -1,1 +1,0 @@
-"""From whatever a student handed in to the lab's own notebook with their work in it."""

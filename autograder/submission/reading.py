@@ -1,0 +1,116 @@
+"""Reads a submission's folder and its notebook files. Nothing there is ever changed."""
+
+import codecs
+import hashlib
+import json
+import os
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from autograder.files import MB
+
+MOST_BYTES, MOST_FILES, MOST_CELLS, MOST_TEXT = 100 * MB, 2000, 1000, 2 * MB
+CLUTTER = {"__pycache__", "__MACOSX", "feedback", "Thumbs.db", "desktop.ini", "venv"}
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+LIBRARIES = sys.stdlib_module_names | {
+    *("numpy", "pandas", "sklearn", "scipy", "matplotlib", "joblib"),
+    *("IPython", "ipywidgets", "labkit", "autograder"),
+}
+
+
+class Unusable(Exception):
+    """The submission cannot be graded fairly without a person looking at it."""
+
+
+@dataclass
+class Cell:
+    """`names` are its id and its grade_id. They are only hints: editors lose and move them."""
+
+    is_code: bool
+    source: str
+    names: tuple[str, ...] = ()
+    attachments: dict[str, Any] = field(default_factory=dict)
+    points: Any = None
+    is_skipped: bool = False
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith(".") or name in CLUTTER
+
+
+def is_notebook(name: str) -> bool:
+    """Browsers and mail programs add endings: `lab.ipynb.txt`, `lab.ipynb.json`."""
+    return name.lower().removesuffix(".txt").removesuffix(".json").endswith(".ipynb")
+
+
+def shadows_library(name: str) -> bool:
+    top = PurePosixPath(name).parts[0]
+    return name.endswith(".py") and top.removesuffix(".py") in LIBRARIES
+
+
+def read_folder(folder: Path) -> dict[str, bytes]:
+    """The files by relative path. Links are left out, since they could point at a solution."""
+    files: dict[str, bytes] = {}
+    size = 0
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not is_clutter(name))
+        for path in (Path(parent, name) for name in sorted(names) if not is_clutter(name)):
+            if path.is_symlink() or not path.is_file():
+                continue
+            size += path.stat().st_size
+            if size > MOST_BYTES or len(files) >= MOST_FILES:
+                raise Unusable(
+                    f"it is over the limit of {MOST_BYTES // MB} MB or {MOST_FILES} files"
+                )
+            files[path.relative_to(folder).as_posix()] = path.read_bytes()
+    return files
+
+
+def digest(files: dict[str, bytes]) -> str:
+    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    return hashlib.sha256(json.dumps(hashes, sort_keys=True).encode()).hexdigest()
+
+
+def read_cells(name: str, content: bytes) -> tuple[list[Cell], list[str]]:
+    """The cells, and what was overlooked. nbformat refuses much that other editors write."""
+    try:
+        notebook = json.loads(content)
+        cells = [_cell(cell) for cell in notebook["cells"]]
+    except (ValueError, RecursionError) as error:
+        raise Unusable(f"{name} is cut short or is not a notebook ({error})") from None
+    except (KeyError, TypeError, AttributeError):
+        raise Unusable(f"{name} is JSON, but has no list of notebook cells") from None
+    if len(cells) > MOST_CELLS or sum(len(cell.source) for cell in cells) > MOST_TEXT:
+        raise Unusable(f"{name} is over the limit of {MOST_CELLS} cells or 2 MB of text in them")
+    repairs = []
+    if content.startswith(codecs.BOM_UTF8):
+        repairs.append("A byte-order mark at the start of the file was ignored.")
+    if _mapping(_mapping(notebook, "metadata"), "kernelspec").get("name", "python3") != "python3":
+        repairs.append("The notebook names another kernel, and was run on the course's Python.")
+    return cells, repairs
+
+
+def _cell(raw: dict[str, Any]) -> Cell:
+    source = "".join(raw.get("source") or "").replace("\r\n", "\n").lstrip("\ufeff")
+    source = source.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair.
+    metadata = _mapping(raw, "metadata")
+    marks, is_skipped = (
+        _mapping(metadata, "nbgrader"),
+        "skip-execution" in str(metadata.get("tags")),
+    )
+    names = marks.get("grade_id"), raw.get("id")
+    known = tuple(name for name in names if isinstance(name, str))
+    return Cell(
+        raw.get("cell_type") == "code",
+        source,
+        known,
+        _mapping(raw, "attachments"),
+        marks.get("points"),
+        is_skipped,
+    )
+
+
+def _mapping(parent: dict[str, Any], key: str) -> dict[str, Any]:
+    return parent[key] if isinstance(parent.get(key), dict) else {}
