@@ -15,7 +15,8 @@ import pytest
 
 from autograder.commands.grading.demo_class import run_demo
 from autograder.course.folders import Course
-from autograder.course.scaffold import make_course, make_workspace, write_handout
+from autograder.course.scaffold import make_course, write_handout
+from autograder.course.workspace import make_workspace
 from autograder.errors import UserError
 from autograder.lab.shipped import lab_names
 from classroom import (

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Copy the labs to a workspace, never over your work, and open JupyterLab there."""
-    from autograder.course.scaffold import make_workspace
+    from autograder.course.workspace import make_workspace
 
     added = make_workspace(args.dir)
     print(f"Your labs are in {args.dir.resolve()}. New: {', '.join(added) or 'none'}.", flush=True)

@@ -1,4 +1,4 @@
-"""Makes workspaces, courses and handouts. It adds what is missing, and overwrites nothing."""
+"""Makes courses and handouts. It adds what is missing, and overwrites nothing."""
 
 import logging
 import shutil
@@ -8,43 +8,20 @@ import nbformat
 from nbgrader.converters import GenerateAssignment, NbGraderException
 
 from autograder.course.folders import CONFIG_FILE, Course, Lab
+from autograder.course.workspace import make_folder
 from autograder.errors import UserError
 from autograder.files import new_folder, write_whole, write_zip
 from autograder.lab.cells import visible_part
-from autograder.lab.release import student_notebook
-from autograder.lab.shipped import add_labkit, lab_names, read_solution, solution_path
+from autograder.lab.shipped import add_labkit, lab_names, solution_path
 from autograder.paths import PACKAGE
 from autograder.submission.reading import read_folder
 
 STOCK_CONFIG = PACKAGE / "course" / "config.txt"
 
 
-def _make_folder(folder: Path) -> None:
-    """A folder that is all ours keeps itself out of any git repository around it."""
-    if folder.exists() and not folder.is_dir():
-        raise UserError(f"{folder} is a file. Name a folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    if not any(folder.iterdir()):
-        write_whole(folder / ".gitignore", "*\n")
-
-
-def make_workspace(folder: Path) -> list[str]:
-    """Give a student each lab that they do not have, and return those labs."""
-    _make_folder(folder)
-    added = []
-    for lab in lab_names():
-        if not (folder / lab).exists():
-            with new_folder(folder / lab) as partial:
-                add_labkit(partial)
-        if not (notebook := folder / lab / f"{lab}.ipynb").exists():
-            write_whole(notebook, nbformat.writes(student_notebook(read_solution(lab))) + "\n")
-            added.append(lab)
-    return added
-
-
 def make_course(folder: Path, labs: list[str] | None = None) -> list[str]:
     """Give a course each lab that it does not have, ready to release, and return those labs."""
-    _make_folder(folder)
+    make_folder(folder)
     if not (folder / CONFIG_FILE).exists():
         write_whole(folder / CONFIG_FILE, STOCK_CONFIG.read_bytes())
         (folder / "exchange").mkdir(exist_ok=True)
