@@ -25,6 +25,13 @@ def write_whole(path: Path, content: str | bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
+def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    """Fill a folder that nothing else is using yet."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """Yield a folder to fill, which takes the name `path` only once it is complete."""

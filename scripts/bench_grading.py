@@ -20,11 +20,11 @@ from typing import NamedTuple
 import psutil
 from threadpoolctl import threadpool_limits
 
-from autograder import bare
 from autograder.commands.grading.simulate import hand_in, random_answers
 from autograder.course.folders import CONFIG_FILE, Course, Lab
 from autograder.course.gradebook import LabBook
 from autograder.course.scaffold import make_course
+from autograder.lab import rehearsal
 from autograder.lab.bank import samples
 from autograder.lab.shipped import lab_names
 from autograder.paths import PACKAGE
@@ -81,11 +81,11 @@ def recorded(lab: Lab) -> Scores:
 
 def floor(lab: Lab, answers: Answers) -> tuple[float, Scores]:
     worth = {name: points for e in lab.exercises for name, points in e.cells.items()}
-    list(bare.run_checks(lab.name, bare.load(lab.name)))
+    list(rehearsal.run_checks(lab.name, rehearsal.load(lab.name)))
     start, scores = time.perf_counter(), {}
     with threadpool_limits(1):
         for student, theirs in answers.items():
-            verdicts = bare.run_checks(lab.name, bare.load(lab.name, theirs))
+            verdicts = rehearsal.run_checks(lab.name, rehearsal.load(lab.name, theirs))
             scores[student] = {name: worth[name] * (v.status == "passed") for name, v in verdicts}
     return (time.perf_counter() - start) / CORES, scores
 

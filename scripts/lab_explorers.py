@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from autograder import bare
+from autograder.lab import rehearsal
 from autograder.lab.shipped import lab_names
 
 SHOW = re.compile(r"(from labkit\.explorers\.\w+ import (\w+))\s+\2\.show\((.*)\)")
@@ -19,7 +19,7 @@ class Found:
     def preamble(self) -> str:
         return (
             "from autograder import "
-            f"bare\nglobals().update(bare.load({self.lab!r}))\n{self.imports}\n"
+            f"bare\nglobals().update(rehearsal.load({self.lab!r}))\n{self.imports}\n"
         )
 
     def show(self) -> str:
@@ -27,5 +27,7 @@ class Found:
 
 
 def explorers() -> list[Found]:
-    cells = ((lab, SHOW.search(cell.source)) for lab in lab_names() for cell in bare.lab_cells(lab))
+    cells = (
+        (lab, SHOW.search(cell.source)) for lab in lab_names() for cell in rehearsal.lab_cells(lab)
+    )
     return [Found(lab, match[2], match[1], match[3]) for lab, match in cells if match]

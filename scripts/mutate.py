@@ -14,7 +14,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from autograder import bare
+from autograder.lab import rehearsal
 from autograder.lab.shipped import lab_names
 from autograder.paths import SOLUTIONS
 
@@ -83,7 +83,7 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
 def survives(lab: str, exercise: str, code: str) -> bool:
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
     try:
-        checks = bare.run_checks(lab, bare.load(lab, {exercise: code}), exercise)
+        checks = rehearsal.run_checks(lab, rehearsal.load(lab, {exercise: code}), exercise)
         return all(verdict.status == "passed" for _, verdict in checks)
     except Exception:
         return False
@@ -97,7 +97,7 @@ def mutate(lab: str) -> int:
     reasons = tomllib.loads(listed.read_text(encoding="utf-8")) if listed.exists() else {}
     equivalent = {(exercise, line) for exercise in reasons for line in reasons[exercise]}
     total, survivors = 0, []
-    for exercise, source in bare.reference_answers(lab).items():
+    for exercise, source in rehearsal.reference_answers(lab).items():
         if not survives(lab, exercise, source):
             sys.exit(f"The reference answer to {exercise} fails its own checks.")
         for line, code in mutants(source):

@@ -7,12 +7,12 @@ from functools import cache
 
 import pytest
 
-from autograder import bare
 from autograder.commands.grading import batch
 from autograder.commands.grading.simulate import answered
 from autograder.course.gradebook import LabBook
 from autograder.course.standing import standings
 from autograder.files import write_whole
+from autograder.lab import rehearsal
 from autograder.lab.bank import samples
 from autograder.lab.cells import exercise_of
 from autograder.lab.release import student_notebook
@@ -34,13 +34,13 @@ def sample(lab, exercise, name):
 
 
 def reference(lab, exercise):
-    lines = bare.reference_answers(lab)[exercise].splitlines()
+    lines = rehearsal.reference_answers(lab)[exercise].splitlines()
     return "\n".join(line for line in lines if "SOLUTION" not in line)
 
 
 def notebook(lab=ADABOOST, **answers):
     """The released lab with the reference code in it, but for `answers`."""
-    right = {name: reference(lab, name) for name in bare.reference_answers(lab)}
+    right = {name: reference(lab, name) for name in rehearsal.reference_answers(lab)}
     return json.loads(json.dumps(answered(released(lab), right | answers)))
 
 

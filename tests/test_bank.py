@@ -2,13 +2,15 @@
 
 import pytest
 
-from autograder import bare
+from autograder.lab import rehearsal
 from autograder.lab.bank import samples
 from autograder.lab.shipped import lab_names
 from labkit.verdict import GENERIC
 
 SAMPLES = [sample for lab in lab_names() for sample in samples(lab)]
-EXERCISES = [(lab, exercise) for lab in lab_names() for exercise in bare.reference_answers(lab)]
+EXERCISES = [
+    (lab, exercise) for lab in lab_names() for exercise in rehearsal.reference_answers(lab)
+]
 
 
 def label(sample):
@@ -16,8 +18,8 @@ def label(sample):
 
 
 def verdicts(sample):
-    namespace = bare.load(sample.lab, {sample.exercise: sample.code})
-    return (verdict for _, verdict in bare.run_checks(sample.lab, namespace, sample.exercise))
+    namespace = rehearsal.load(sample.lab, {sample.exercise: sample.code})
+    return (verdict for _, verdict in rehearsal.run_checks(sample.lab, namespace, sample.exercise))
 
 
 @pytest.mark.parametrize("sample", [s for s in SAMPLES if s.right], ids=label)

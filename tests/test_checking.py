@@ -5,24 +5,29 @@ import random
 import numpy as np
 import pytest
 
-from autograder import bare
-from autograder.checks import hidden
+from autograder.lab import rehearsal
 from autograder.lab.bank import samples
+from autograder.paths import SOLUTIONS
 from classroom import ADABOOST, BAGGING, reference, sample
-from labkit.checking import isolation, visible
-from labkit.checking.judge import judge
-from labkit.checking.notebook import NotPassed
+from labkit.checking import isolation
+from labkit.checking.notebook import NotPassed, judge_here
+from labkit.checking.suite import load_suite
 from labkit.verdict import Verdict
 
 
-def verdict(exercise, prop, code, lab=ADABOOST, registry=visible):
-    return judge(registry.checks[exercise, prop], bare.load(lab, {exercise: code}))
+def verdict(exercise, prop, code, lab=ADABOOST, hidden=False):
+    return judge(lab, exercise, prop, rehearsal.load(lab, {exercise: code}), hidden)
+
+
+def judge(lab, exercise, prop, namespace, hidden=False):
+    suite = load_suite(SOLUTIONS / lab, SOLUTIONS / lab / "private")
+    return judge_here(suite.find(exercise, prop, hidden=hidden), suite, namespace)
 
 
 def failed(lab, answers):
     return {
         name
-        for name, found in bare.run_checks(lab, bare.load(lab, answers))
+        for name, found in rehearsal.run_checks(lab, rehearsal.load(lab, answers))
         if found.status != "passed"
     }
 
@@ -45,7 +50,7 @@ def test_blank_is_not_attempted_rather_than_wrong(code):
 
 
 def test_error_shows_the_student_s_line_and_none_of_ours(capsys):
-    namespace = bare.load(
+    namespace = rehearsal.load(
         ADABOOST, {"learner_weight": "def learner_weight(error):\n    return error[0]"}
     )
     with pytest.raises(NotPassed) as raised:
@@ -56,7 +61,7 @@ def test_error_shows_the_student_s_line_and_none_of_ours(capsys):
 
 
 def test_cell_that_needs_an_unwritten_helper_says_so():
-    namespace = bare.load(
+    namespace = rehearsal.load(
         ADABOOST, {"reweight": "def reweight(*args):\n    raise NotImplementedError()"}
     )
     with pytest.raises(NotPassed, match="uses your `reweight`"):
@@ -77,7 +82,7 @@ def test_hidden_verdict_tells_the_mistake_but_no_input():
         "def learner_weight(error):\n    print(error)\n    raise type(str(error), (KeyError,), "
         "{})(error)"
     )
-    found = verdict("learner_weight", "value", code, registry=hidden)
+    found = verdict("learner_weight", "value", code, hidden=True)
     assert "0.35" in found.text()
     assert (
         "0.35" not in found.without_inputs().text() and "KeyError" in found.without_inputs().text()
@@ -90,7 +95,7 @@ def test_student_s_text_stays_text_in_a_card():
 
 
 def test_check_leaves_the_notebook_s_random_state_and_scikit_learn_as_they_were():
-    namespace = bare.load(
+    namespace = rehearsal.load(
         BAGGING,
         {"McBaggingClassifier": sample(BAGGING, "McBaggingClassifier", "prints-warns-and-reseeds")},
     )
@@ -99,7 +104,7 @@ def test_check_leaves_the_notebook_s_random_state_and_scikit_learn_as_they_were(
         random.getstate(),
         namespace["BaggingClassifier"].fit,
     )
-    assert judge(visible.checks["McBaggingClassifier", "samples"], namespace).status == "passed"
+    assert judge(BAGGING, "McBaggingClassifier", "samples", namespace).status == "passed"
     assert before == (
         np.random.get_state()[1].tolist(),
         random.getstate(),
@@ -153,9 +158,9 @@ def test_bagger_s_partial_credit(name, lost):
 
 
 def test_right_draws_pass_under_many_seeds(monkeypatch):
-    namespace = bare.load(
+    namespace = rehearsal.load(
         BAGGING, {"McBaggingClassifier": sample(BAGGING, "McBaggingClassifier", "global-generator")}
     )
     for seed in range(40):
         monkeypatch.setattr(isolation, "SEED", seed)
-        assert judge(hidden.checks["McBaggingClassifier", "samples"], namespace).status == "passed"
+        assert judge(BAGGING, "McBaggingClassifier", "samples", namespace, True).status == "passed"

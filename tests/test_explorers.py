@@ -6,7 +6,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, RandomForestRegressor
 from sklearn.tree import DecisionTreeClassifier
 
-from autograder import bare
+from autograder.lab import rehearsal
 from classroom import ADABOOST, BAGGING
 from labkit import toys
 from labkit.data import forest_split
@@ -46,7 +46,7 @@ def test_variance():
 
 
 def test_your_bagger():
-    theirs = bare.load(BAGGING)["McBaggingClassifier"]
+    theirs = rehearsal.load(BAGGING)["McBaggingClassifier"]
     explorer = bagger.YourBagger(theirs)
     models = theirs(num_classifiers=5), BaggingClassifier(None, 5, random_state=1)
     direct = [model.fit(explorer.X, explorer.y).predict(toys.grid(bagger.SIDE)) for model in models]
@@ -57,7 +57,7 @@ def test_your_bagger():
 
 
 def test_boosting_rounds():
-    answers = bare.load(ADABOOST)
+    answers = rehearsal.load(ADABOOST)
     explorer = rounds.BoostingRounds(
         *(answers[name] for name in ("coordinate_descent", "exp_loss", "exp_loss_gradient"))
     )
@@ -80,7 +80,7 @@ def test_boosting_rounds():
 
 
 def test_line_search():
-    answers = bare.load(ADABOOST)
+    answers = rehearsal.load(ADABOOST)
     explorer = step.LineSearch(answers["exp_loss"], answers["learner_weight"])
     lowest = min(
         np.arange(step.LOW, step.HIGH, 0.01), key=lambda alpha: explorer.parts(alpha).sum()
@@ -91,7 +91,7 @@ def test_line_search():
 
 
 def test_correlation():
-    answers = bare.load("04_why_bagging_works")
+    answers = rehearsal.load("04_why_bagging_works")
     explorer = correlation.Correlation(answers["member_correlation"], answers["bias_variance"])
     forests = (
         RandomForestRegressor(9, max_features=2, random_state=s).fit(*toys.hill(s))

@@ -11,8 +11,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder import bare
-from autograder.checks import hidden
+from autograder.lab import rehearsal
 from autograder.lab.cells import (
     CHECK_CALL,
     exercise_of,
@@ -24,7 +23,7 @@ from autograder.lab.cells import (
 )
 from autograder.lab.shipped import lab_names, read_solution
 from classroom import released, run
-from labkit.checking import visible
+from labkit.checking.suite import load_suite
 
 ROOT = Path(__file__).parent.parent
 each_lab = pytest.mark.parametrize("name", lab_names())
@@ -38,7 +37,7 @@ def test_student_notebook_is_what_the_solution_generates(name):
 
 @each_lab
 def test_source_has_no_outputs_and_every_test_has_a_hidden_half(name):
-    for cell in bare.lab_cells(name):
+    for cell in rehearsal.lab_cells(name):
         assert not cell.get("outputs")
         if role(cell) == "test":
             key = tuple(grade_id(cell).split("-"))
@@ -46,19 +45,18 @@ def test_source_has_no_outputs_and_every_test_has_a_hidden_half(name):
             assert CHECK_CALL.findall(hidden_part(cell.source)) == [("autograder.checks", *key)]
 
 
-def test_every_check_is_used_and_has_hidden_inputs_of_its_own():
-    cells = (cell for name in lab_names() for cell in bare.lab_cells(name) if role(cell) == "test")
-    assert (
-        sorted(tuple(grade_id(cell).split("-")) for cell in cells)
-        == sorted(visible.checks)
-        == sorted(hidden.checks)
-    )
-    assert all(check.function.keywords for check in hidden.checks.values())
+@each_lab
+def test_every_check_is_used_and_has_hidden_inputs_of_its_own(name):
+    suite = load_suite(ROOT / "solutions" / name, ROOT / "solutions" / name / "private")
+    cells = (cell for cell in rehearsal.lab_cells(name) if role(cell) == "test")
+    used = sorted(tuple(grade_id(cell).split("-")) for cell in cells)
+    assert used == sorted(suite.visible) == sorted(suite.hidden)
+    assert all(check.function.keywords for check in suite.hidden.values())
 
 
 @each_lab
 def test_prose_states_the_true_points_and_every_exercise_has_hints(name):
-    cells = bare.lab_cells(name)
+    cells = rehearsal.lab_cells(name)
     written = sum(points(cell) for cell in cells if role(cell) == "written")
     assert f"**Points:** {sum(map(points, cells)):g}, of which {written:g} are" in cells[0].source
     assert 1 <= sum(role(cell) == "written" for cell in cells) <= 2
@@ -77,7 +75,7 @@ def secret_lines(name):
         if role(cell) == "answer"
         for line in cell.source.splitlines()
     }
-    for cell in bare.lab_cells(name):
+    for cell in rehearsal.lab_cells(name):
         text = hidden_part(cell.source) if role(cell) == "test" else cell.source
         if role(cell) in ("answer", "written", "test"):
             yield from (

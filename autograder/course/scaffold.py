@@ -10,9 +10,9 @@ from nbgrader.converters import GenerateAssignment, NbGraderException
 from autograder.course.folders import CONFIG_FILE, Course, Lab
 from autograder.course.workspace import make_folder
 from autograder.errors import UserError
-from autograder.files import new_folder, write_whole, write_zip
+from autograder.files import new_folder, write_files, write_whole, write_zip
 from autograder.lab.cells import visible_part
-from autograder.lab.shipped import add_labkit, lab_names, solution_path
+from autograder.lab.shipped import lab_names, private_files, public_files, solution_path
 from autograder.paths import PACKAGE
 from autograder.submission.reading import read_folder
 
@@ -40,7 +40,8 @@ def make_course(folder: Path, labs: list[str] | None = None) -> list[str]:
         if not course.path("source", lab).exists():
             with new_folder(course.path("source", lab)) as partial:
                 shutil.copyfile(solution_path(lab), partial / f"{lab}.ipynb")
-                add_labkit(partial)
+                write_files(partial, public_files(lab))
+                write_files(course.root / "private" / lab, private_files(lab))
         if course.has_lab(lab) and not course.lab(lab).notebook("release").exists():
             course.folders.assignment_id = lab
             log = logging.getLogger(__name__)  # Its errors reach the terminal, and its chatter not.

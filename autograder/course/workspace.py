@@ -5,9 +5,9 @@ from pathlib import Path
 import nbformat
 
 from autograder.errors import UserError
-from autograder.files import new_folder, write_whole
+from autograder.files import new_folder, write_files, write_whole
 from autograder.lab.release import student_notebook
-from autograder.lab.shipped import add_labkit, lab_names, read_solution
+from autograder.lab.shipped import lab_names, public_files, read_solution
 
 
 def make_folder(folder: Path) -> None:
@@ -26,7 +26,7 @@ def make_workspace(folder: Path) -> list[str]:
     for lab in lab_names():
         if not (folder / lab).exists():
             with new_folder(folder / lab) as partial:
-                add_labkit(partial)
+                write_files(partial, public_files(lab))
         if not (notebook := folder / lab / f"{lab}.ipynb").exists():
             write_whole(notebook, nbformat.writes(student_notebook(read_solution(lab))) + "\n")
             added.append(lab)

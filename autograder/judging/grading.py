@@ -27,7 +27,14 @@ def prepare(
 ) -> Prepared:
     """Raises `Unusable` if a person must look at the files first."""
     rebuilt = repair(files, package.template, package.files)
-    job = Job(plan(rebuilt.cells), rebuilt.files, limits, secrets, allow_uncontained)
+    job = Job(
+        plan(rebuilt.cells),
+        rebuilt.files
+        | {f"private/{k}": v for k, v in package.private.items() if k.startswith("hidden")},
+        limits,
+        secrets,
+        allow_uncontained,
+    )
     return Prepared(job, rebuilt)
 
 

@@ -82,7 +82,7 @@ def _doubts(rebuilt: Rebuilt, results: dict[Step, Result], scored: Scored) -> li
     theirs += [
         data.decode(errors="replace")
         for name, data in rebuilt.files.items()
-        if name.endswith(".py")
+        if name.endswith(".py") and not name.startswith("checks/")
     ]
     if any(map(REACHES_FOR_CHECKS.search, theirs)):
         doubts.append("its code reaches into the checks' own modules")
@@ -144,7 +144,7 @@ def _verdict(step: Step, result: Result, limits: Limits) -> Verdict:
 
 def _trusted(raw: dict[str, Any], step: Step) -> Verdict:
     texts: dict[str, Any] = {f.name: str(raw.get(f.name, ""))[:2000] for f in fields(Verdict)}
-    texts |= {"exercise": step.exercise, "hidden": False, "printed": ""}
+    texts |= {"measure": None, "exercise": step.exercise, "hidden": False, "printed": ""}
     texts["status"] = texts["status"] if texts["status"] in MARKS else "failed"
     verdict = Verdict(**texts)
     return verdict.without_inputs() if step.hidden else verdict

@@ -5,7 +5,7 @@ from typing import Literal
 
 from nbformat import NotebookNode
 
-Role = Literal["answer", "written", "test", "demo", "setup", "prose"]
+Role = Literal["answer", "written", "task", "test", "demo", "setup", "prose"]
 
 HIDDEN_TESTS = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n(?s:(.*?))^.*END HIDDEN TESTS.*\n?", re.M)
 CHECK_CALL = re.compile(
@@ -14,9 +14,10 @@ CHECK_CALL = re.compile(
 
 
 def role(cell: NotebookNode) -> Role:
+    """An answer is code, and a written answer is text. Either may carry points, as a task does."""
     marks = cell.metadata.get("nbgrader", {})
     if cell.cell_type != "code":
-        return "written" if marks.get("solution") else "prose"
+        return "written" if marks.get("solution") else "task" if marks.get("task") else "prose"
     if marks.get("solution"):
         return "answer"
     if marks.get("grade"):
@@ -32,8 +33,13 @@ def points(cell: NotebookNode) -> float:
     return float(cell.metadata.get("nbgrader", {}).get("points", 0))
 
 
+def is_marked_by_hand(cell: NotebookNode) -> bool:
+    marks = cell.metadata.get("nbgrader", {})
+    return bool(marks.get("task") or (marks.get("grade") and marks.get("solution")))
+
+
 def exercise_of(cell_id: str) -> str:
-    """A test cell's grade_id is `<exercise>-<property>`; an answer's is the exercise itself."""
+    """In a shipped lab, a test's grade_id is `<exercise>-<property>`. See `exercises` for any."""
     return cell_id.partition("-")[0]
 
 

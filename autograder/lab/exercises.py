@@ -1,41 +1,71 @@
-"""Groups a lab's graded cells into exercises."""
+"""Groups a lab's graded cells into exercises, whatever their ids."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
-from autograder.lab.cells import exercise_of, grade_id, points, role
+from autograder.lab.cells import grade_id, is_marked_by_hand, points, role
+
+HEADING = re.compile(r"### (.+?)(?: \([\d.]+ points?\))?(?:\n|\Z)")
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """`cells` maps the grade_id of each cell that carries points to those points."""
+    """`cells` maps the grade_id of each cell that carries points to those points.
+
+    `names` are the grade_ids of all of its cells. `is_written` means that a person marks it.
+    """
 
     name: str
     title: str
     section: str
     statement: str
     is_written: bool
-    cells: dict[str, float]
+    cells: dict[str, float] = field(default_factory=dict)
+    names: list[str] = field(default_factory=list)
 
     @property
     def points(self) -> float:
         return sum(self.cells.values())
 
 
+def owners(cells: list[NotebookNode]) -> dict[str, str]:
+    """The answer that each test tests: the one that its id starts with, or the last above."""
+    answers = [grade_id(cell) for cell in cells if role(cell) == "answer"]
+    found, above = {}, ""
+    for cell in cells:
+        if role(cell) == "answer":
+            above = grade_id(cell)
+        elif role(cell) == "test":
+            named = (answer for answer in answers if grade_id(cell).startswith(f"{answer}-"))
+            found[grade_id(cell)] = max(named, key=len, default=above)
+    return found
+
+
 def exercises(cells: list[NotebookNode]) -> list[Exercise]:
+    tested = owners(cells)
+    by_hand = {grade_id(cell) for cell in cells if is_marked_by_hand(cell)}
     found: dict[str, Exercise] = {}
     section, statement = "", ""
     for cell in cells:
-        if role(cell) == "prose":
+        kind, name = role(cell), grade_id(cell)
+        if kind in ("prose", "task"):
             section = [section, *re.findall(r"^## (.+)", cell.source, re.M)][-1]
             statement = cell.source[max(cell.source.rfind("### "), 0) :]
+        if kind not in ("answer", "written", "test") and name not in by_hand:
+            continue
+        owner = tested[name] if tested.get(name) and tested[name] not in by_hand else name
+        if owner not in found:
+            found[owner] = _introduced(owner, section, statement, is_written=name in by_hand)
+            statement = HEADING.sub("", statement, count=1)  # A heading names one exercise.
+        found[owner].names.append(name)
         if points(cell):
-            name = exercise_of(grade_id(cell))
-            heading = re.match(r"### (.+?)(?: \(\d+ points?\))?\n", statement)
-            title = heading[1] if heading else f"`{name}`"
-            text = statement[heading.end() :] if heading else statement
-            exercise = Exercise(name, title, section, text, role(cell) != "test", {})
-            found.setdefault(name, exercise).cells[grade_id(cell)] = points(cell)
-    return list(found.values())
+            found[owner].cells[name] = points(cell)
+    return [exercise for exercise in found.values() if exercise.cells]
+
+
+def _introduced(name: str, section: str, statement: str, *, is_written: bool) -> Exercise:
+    heading = HEADING.match(statement)
+    title, text = (heading[1], statement[heading.end() :]) if heading else (f"`{name}`", statement)
+    return Exercise(name=name, title=title, section=section, statement=text, is_written=is_written)

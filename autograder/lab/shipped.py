@@ -1,11 +1,13 @@
 """The labs that ship with the product. They are found by looking, not listed by hand."""
 
-import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
 
 from autograder.paths import SOLUTIONS
+
+PRIVATE = "private"
 
 
 def lab_names() -> list[str]:
@@ -22,10 +24,32 @@ def read_solution(lab: str) -> nbformat.NotebookNode:
     return nbformat.read(solution_path(lab), as_version=4)
 
 
-def add_labkit(folder: Path) -> None:
-    """Copy labkit and the data into a lab's folder, which then needs nothing of ours installed."""
-    from labkit import data  # Not at the top: most commands have no need of scikit-learn.
+def own_files(lab: str) -> dict[str, bytes]:
+    """What students get from the lab's folder besides the notebook: its checks, and any data."""
+    return {
+        name: content
+        for name, content in _read(SOLUTIONS / lab).items()
+        if name != f"{lab}.ipynb" and not name.startswith(f"{PRIVATE}/")
+    }
 
-    ignore = shutil.ignore_patterns("__pycache__", "dataset", ".ipynb_checkpoints")
-    shutil.copytree(Path(data.__file__).parent, folder / "labkit", ignore=ignore)
-    shutil.copytree(data.data_folder(), folder / "labkit" / "dataset")
+
+def public_files(lab: str) -> dict[str, bytes]:
+    """All that goes beside the notebook, which then needs nothing of ours installed."""
+    labkit = Path(str(getattr(find_spec("labkit"), "origin", ""))).parent
+    # A wheel carries the data inside labkit, and the repository keeps it beside the solutions.
+    data = {f"labkit/dataset/{name}": one for name, one in _read(SOLUTIONS.parent / "data").items()}
+    return {f"labkit/{name}": one for name, one in _read(labkit).items()} | data | own_files(lab)
+
+
+def private_files(lab: str) -> dict[str, bytes]:
+    """Hidden inputs, sample answers and claims."""
+    return _read(SOLUTIONS / lab / PRIVATE)
+
+
+def _read(folder: Path) -> dict[str, bytes]:
+    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    return {
+        path.as_posix(): (folder / path).read_bytes()
+        for path in paths
+        if not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
+    }

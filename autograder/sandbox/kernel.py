@@ -16,6 +16,7 @@ import tempfile
 import threading
 from contextlib import suppress
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
 import matplotlib.pyplot as plt
@@ -24,12 +25,12 @@ import psutil
 from IPython.core.pylabtools import select_figure_formats
 from IPython.display import display
 
+import autograder.checks  # noqa: F401
 import labkit
-from autograder.checks import hidden
 from autograder.files import MB
 from autograder.sandbox.shell import Shell, limit_behind
 from labkit import data
-from labkit.checking import notebook, visible
+from labkit.checking import notebook
 from labkit.verdict import FILE_TOO_LARGE, OUT_OF_MEMORY
 
 LIMIT_OF_MISTAKE = {OUT_OF_MEMORY.name: "memory", FILE_TOO_LARGE.name: "file"}
@@ -43,7 +44,7 @@ def prepare(folder: str) -> Shell:
     for module in pkgutil.walk_packages(labkit.__path__, "labkit."):
         if not module.name.startswith("labkit.explorers."):
             importlib.import_module(module.name)
-    _ = visible.checks, hidden.checks, data.forest_split()
+    _ = data.forest_split()
     return shell
 
 
@@ -68,6 +69,7 @@ def _no_input(prompt: object = "") -> NoReturn:
 def serve(shell: Shell, requests: BinaryIO, replies: BinaryIO, output_mb: float) -> None:
     # Only now that we are confined may an import find one of the student's files.
     sys.path.insert(0, os.getcwd())
+    notebook.folder = Path.cwd()
     shell.outputs.room = int(output_mb * MB)
     variables: dict[int, dict[str, Any]] = {}
     pid, loads, dumps = os.getpid(), json.loads, json.dumps

@@ -1,10 +1,10 @@
 """What a check concludes, and how that reads as text and as HTML."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html import escape
 from typing import Literal
 
-Status = Literal["passed", "failed", "not attempted"]
+Status = Literal["passed", "failed", "not attempted", "broken"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,12 @@ OUT_OF_MEMORY = Mistake("out-of-memory", "Your code ran out of memory.")
 FILE_TOO_LARGE = Mistake("file-too-large", "Your code tried to write too large a file.")
 GENERIC = {mistake.name for mistake in (WRONG_VALUE, WRONG_KIND, NO_RETURN, RAISED)}
 
-MARKS = {"passed": ("✓", "#009E73"), "failed": ("✗", "#D55E00"), "not attempted": ("○", "#888888")}
+MARKS = {
+    "passed": ("✓", "#009E73"),
+    "failed": ("✗", "#D55E00"),
+    "not attempted": ("○", "#888888"),
+    "broken": ("!", "#CC79A7"),
+}
 
 
 @dataclass(frozen=True)
@@ -54,10 +59,15 @@ class Verdict:
     line: str = ""
     note: str = ""
     printed: str = ""
+    # For the instructor: what is wrong with a broken check, a figure that the check measured, and
+    # a reason to look at the submission.
+    fault: str = ""
+    measure: float | None = None
+    doubt: str = ""
 
     def without_inputs(self) -> "Verdict":
-        """What may be told of a hidden check: its title, the mistake and the student's line."""
-        return replace(self, hidden=True, given="", expected="", got="", printed="")
+        """What may be told of a hidden check: only text that no input and no answer can shape."""
+        return Verdict(self.exercise, self.title, self.status, True, self.mistake, self.nudge)
 
     def heading(self) -> str:
         kind = " (hidden check, on other inputs)" if self.hidden else ""
@@ -70,6 +80,7 @@ class Verdict:
             ("Got", self.got),
             ("Your line", self.line),
             ("Printed", self.printed),
+            ("Fault", self.fault),
         ]
         return [(label, value) for label, value in rows if value]
 

@@ -1,7 +1,7 @@
-"""The machinery that runs a check. The checks themselves are in `labkit.checks`."""
+"""The machinery that runs a check. A lab's own checks are in `checks/`, beside its notebook."""
 
-from labkit.checking.registry import visible
+from labkit.checking.suite import hidden, visible
 from labkit.checking.trial import Trial
 from labkit.verdict import CHANGED_INPUT, WRONG_KIND, WRONG_VALUE, Mistake
 
-__all__ = ["CHANGED_INPUT", "WRONG_KIND", "WRONG_VALUE", "Mistake", "Trial", "visible"]
+__all__ = ["CHANGED_INPUT", "WRONG_KIND", "WRONG_VALUE", "Mistake", "Trial", "hidden", "visible"]

@@ -4,7 +4,7 @@ import io
 import random
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
@@ -39,9 +39,10 @@ def isolated() -> Iterator[Printed]:
 
     The fixed seed gives an answer that uses the global generators the same verdict every time.
     """
+    # Not by `seed`: `np.random.seed = 42` is a common slip, and replaces that function.
     states = random.getstate(), np.random.get_state()
-    random.seed(SEED)
-    np.random.seed(SEED)
+    random.setstate(random.Random(SEED).getstate())
+    np.random.set_state(np.random.RandomState(SEED).get_state())
     printed = Printed()
     try:
         with (
@@ -72,10 +73,14 @@ def replacing(namespace: dict[str, Any], **values: Any) -> Iterator[None]:
 
 
 @contextmanager
-def without_ensembles(refuse: Callable[[], Any]) -> Iterator[None]:
-    """Call `refuse` in place of fitting any of scikit-learn's finished ensembles."""
+def without_ensembles(refusal: type[BaseException]) -> Iterator[None]:
+    """Raise `refusal` in place of fitting any of scikit-learn's finished ensembles."""
+
+    def refuse(*args: Any, **kwargs: Any) -> None:
+        raise refusal
+
     for owner in _FITS:
-        owner.fit = lambda *args, **kwargs: refuse()
+        owner.fit = refuse
     try:
         yield
     finally:

@@ -1,72 +1,41 @@
 """Runs one check on one answer, and turns whatever happens into a verdict."""
 
-import errno
-import linecache
-import sys
-import traceback
+import warnings
 from dataclasses import replace
-from functools import partial, wraps
-from types import ModuleType
+from functools import partial
 from typing import Any
 
-from labkit.checking.isolation import isolated, replacing
-from labkit.checking.registry import Check, visible
+import numpy as np
+
+from labkit.checking.subject import MISSING, Raised, Subject, UsedEnsemble
+from labkit.checking.suite import Check, Suite, fault
 from labkit.checking.trial import Objection, Trial, show
 from labkit.verdict import (
     FILE_TOO_LARGE,
     GENERIC,
     OUT_OF_MEMORY,
     RAISED,
-    WRONG_KIND,
+    WRAPS_ENSEMBLE,
     Mistake,
     Verdict,
 )
 
-Namespace = dict[str, Any]
 
-ALIASES = {"np": "numpy", "pd": "pandas"}
-
-
-def judge(check: Check, namespace: Namespace) -> Verdict:
-    """Judge the answer that `namespace`, a notebook's global variables, holds."""
+def judge(check: Check, subject: Subject, suite: Suite) -> Verdict:
     called: set[str] = set()
-    spies = {
-        name: _spy(name, namespace[name], called)
-        for name in check.builds_on
-        if callable(namespace.get(name)) and not isinstance(namespace[name], type)
-    }
-    with replacing(namespace, **spies):
-        verdict = _attempt(check, namespace)
-    if verdict.status == "failed" and (modules := _shadowed_modules(namespace)):
+    verdict = _attempt(check, subject, called)
+    if verdict.status == "failed" and subject.has_shadowed_aliases:
         # A scratch variable called `np` is no fault of an answer that was written before it.
-        with replacing(namespace, **modules):
-            return judge(check, namespace)
+        verdict = _attempt(check, subject, called, mend_aliases=True)
     if verdict.status == "failed":
-        return _trace_back(verdict, sorted(called), namespace)
+        return _trace_back(verdict, sorted(called), subject, suite)
     return verdict
 
 
-def _shadowed_modules(namespace: Namespace) -> Namespace:
-    return {
-        alias: sys.modules[module]
-        for alias, module in ALIASES.items()
-        if alias in namespace and not isinstance(namespace[alias], ModuleType)
-    }
-
-
-def _spy(name: str, function: Any, called: set[str]) -> Any:
-    @wraps(function)
-    def spy(*args: Any, **kwargs: Any) -> Any:
-        called.add(name)
-        return function(*args, **kwargs)
-
-    return spy
-
-
-def _trace_back(verdict: Verdict, called: list[str], namespace: Namespace) -> Verdict:
+def _trace_back(verdict: Verdict, called: list[str], subject: Subject, suite: Suite) -> Verdict:
     """Charge a mistake once, where it was made, and point to an earlier answer that fails."""
     for name in called:
-        earlier = [judge(check, namespace) for check in visible.of(name)]
+        earlier = [judge(check, subject, suite) for check in suite.of(name)]
         mistakes = {found.mistake for found in earlier if found.status == "failed"}
         if verdict.mistake in mistakes - GENERIC:
             note = f"It inherits a mistake from `{name}`, which costs points there and not here."
@@ -78,50 +47,64 @@ def _trace_back(verdict: Verdict, called: list[str], namespace: Namespace) -> Ve
     return verdict
 
 
-def _attempt(check: Check, namespace: Namespace) -> Verdict:
+def _attempt(
+    check: Check, subject: Subject, called: set[str], mend_aliases: bool = False
+) -> Verdict:
+    def spy(name: str, /, *args: Any, **kwargs: Any) -> None:
+        called.add(name)
+        subject.stand_ins.pop(name, None)  # Once is enough to know.
+
+    subject.allow_ensembles = check.allow_ensembles
+    subject.stand_ins = {name: partial(spy, name) for name in check.builds_on}
+    answer = subject.begin(check.exercise, mend_aliases=mend_aliases)
+    try:
+        verdict = _run(check, Trial(check.exercise, answer, subject))
+    finally:
+        printed = subject.end()
+    return replace(verdict, printed=printed.rstrip())
+
+
+def _run(check: Check, trial: Trial) -> Verdict:
     name = check.exercise
-    if name not in namespace:
+    if trial.answer is MISSING:
         note = f"`{name}` is not defined. Does its cell run without an error, and keep that name?"
         return Verdict(name, check.title, "not attempted", note=note)
-    trial = Trial(name, namespace, check.allow_ensembles)
-    with isolated() as printed:
-        try:
+    try:
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             check.function(trial)
-            verdict = Verdict(name, check.title, "passed")
-        except Objection as objection:
-            verdict = _failure(check, trial, objection.mistake, objection.expected, objection.got)
-        except (Exception, SystemExit) as error:
-            verdict = _explain(error, check, trial)
-    return replace(verdict, printed=printed.getvalue().rstrip())
+        verdict = Verdict(name, check.title, "passed")
+    except Objection as objection:
+        verdict = _failure(check, trial, objection.mistake, objection.expected, objection.got)
+    except UsedEnsemble:
+        verdict = _failure(check, trial, WRAPS_ENSEMBLE)
+    except Raised as error:
+        verdict = _explain(error, check, trial)
+    except Exception as error:
+        note = "This is a fault in the check, not in your answer. Please tell your instructor."
+        return Verdict(name, check.title, "broken", note=note, fault=fault(error))
+    return replace(verdict, measure=trial.measure, doubt=trial.doubt)
 
 
 def _failure(
     check: Check, trial: Trial, mistake: Mistake, expected: str = "", got: str = "", line: str = ""
 ) -> Verdict:
-    failed = partial(Verdict, check.exercise, check.title, "failed", False)
-    return failed(mistake.name, mistake.nudge, trial.given, expected, got, line)
+    facts = {"given": trial.given, "expected": expected, "got": got, "line": line}
+    failed = Verdict(check.exercise, check.title, "failed", mistake=mistake.name)
+    return replace(failed, nudge=mistake.nudge, **facts)  # type: ignore[arg-type]
 
 
-def _explain(error: BaseException, check: Check, trial: Trial) -> Verdict:
-    frames = list(traceback.walk_tb(error.__traceback__))
-    theirs = [(frame.f_code, n) for frame, n in frames if frame.f_globals is trial.namespace]
-    if isinstance(error, NotImplementedError):
-        where = theirs[-1][0].co_name if theirs else check.exercise
-        note = f"Write `{where}` in place of its `raise NotImplementedError()`, and run its cell."
+def _explain(error: Raised, check: Check, trial: Trial) -> Verdict:
+    function, number, text = error.frames[-1] if error.frames else (check.exercise, 0, "")
+    if error.kind is NotImplementedError:
+        note = (
+            f"Write `{function}` in place of its `raise NotImplementedError()`, and run its cell."
+        )
         return Verdict(check.exercise, check.title, "not attempted", note=note)
-    line = ""
-    if theirs:
-        code, number = theirs[-1]
-        line = f"{linecache.getline(code.co_filename, number).strip()}   (line {number})"
-    if isinstance(error, MemoryError):
+    line = f"{text}   (line {number})" if number else ""
+    if error.kind is MemoryError:
         return _failure(check, trial, OUT_OF_MEMORY, line=line)
-    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+    if error.file_too_large:
         return _failure(check, trial, FILE_TOO_LARGE, line=line)
-    if theirs or any(frame.f_code is Trial.run.__code__ for frame, _ in frames):
-        # The nudge outlives a hidden check's inputs, so it names only a built-in kind of error.
-        kind = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-        raised = Mistake(RAISED.name, f"{RAISED.nudge} It was of the kind `{kind.__name__}`.")
-        got = show(f"{type(error).__name__}: {error}")
-        return _failure(check, trial, raised, got=got, line=line)
-    # The check itself tripped over what the answer returned.
-    return _failure(check, trial, WRONG_KIND, got=show(trial.last_result))
+    # The nudge outlives a hidden check's inputs, so it names only a built-in kind of error.
+    raised = Mistake(RAISED.name, f"{RAISED.nudge} It was of the kind `{error.kind.__name__}`.")
+    return _failure(check, trial, raised, got=show(str(error)), line=line)

@@ -1,12 +1,16 @@
 """The two calls that a notebook makes, and how their results appear in it."""
 
 import sys
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from IPython.display import display
 
+from labkit.checking.host import Host
 from labkit.checking.judge import judge
-from labkit.checking.registry import visible
+from labkit.checking.subject import Subject
+from labkit.checking.suite import Check, Suite, load_suite
 from labkit.verdict import Verdict
 
 # A check that does not pass must raise, for nbgrader's sake, and Validate shows the error's text.
@@ -16,8 +20,12 @@ HIDE_THE_ERROR = (
     "+ .jp-OutputArea-child {display: none !important}</style>"
 )
 
-# The grader empties this after each cell. It is the evidence that a check really ran.
+# The lab's folder holds its copy of labkit, unless labkit is installed and the lab is here.
+folder = Path(__file__).resolve().parents[2]
+folder = folder if (folder / "checks").is_dir() else Path.cwd()
 verdicts: list[Verdict] = []
+# In grading the checks are elsewhere. This has one run, and says whether the cell goes on.
+grader: Callable[[str, str], bool] | None = None
 
 
 class NotPassed(AssertionError):
@@ -29,30 +37,42 @@ class NotPassed(AssertionError):
 
 def check(exercise: str, prop: str) -> None:
     """Check one property of the calling notebook's answer to `exercise`."""
-    announce(judge(visible.checks[exercise, prop], sys._getframe(1).f_globals))
+    if grader is None:
+        suite = load_suite(folder)
+        announce(judge_here(suite.find(exercise, prop), suite, sys._getframe(1).f_globals))
+    elif not grader(exercise, prop):
+        raise NotPassed(f"The check of {exercise} did not pass.")
+
+
+def judge_here(found: Check, suite: Suite, namespace: dict[str, Any]) -> Verdict:
+    return judge(found, Subject(Host(namespace).handle), suite)
 
 
 def needs(*exercises: str) -> None:
     """Stop the cell with a kind word if an answer that it uses has not been written yet."""
-    namespace = sys._getframe(1).f_globals
+    if grader:
+        return
+    namespace, suite = sys._getframe(1).f_globals, load_suite(folder)
     missing = [
         f"`{name}`"
-        for name in _with_those_they_call(exercises, namespace)
-        if judge(visible.of(name)[0], namespace).status == "not attempted"
+        for name in _with_those_they_call(exercises, namespace, suite)
+        if judge_here(suite.of(name)[0], suite, namespace).status == "not attempted"
     ]
     if missing:
         note = "Come back and run this cell once that is written."
         _show(Verdict("", f"this cell uses your {', '.join(missing)}", "not attempted", note=note))
 
 
-def _with_those_they_call(exercises: tuple[str, ...], namespace: dict[str, Any]) -> list[str]:
+def _with_those_they_call(
+    exercises: tuple[str, ...], namespace: dict[str, Any], suite: Suite
+) -> list[str]:
     found = list(exercises)
     for name in found:
         code = getattr(namespace.get(name), "__code__", None)
         found += [
             other
             for other in getattr(code, "co_names", ())
-            if other not in found and visible.of(other)
+            if other not in found and suite.of(other)
         ]
     return found
 

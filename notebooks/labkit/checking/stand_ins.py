@@ -4,12 +4,13 @@ A stand-in is a table of one worked example's values. It holds no formula, so it
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from labkit.checking.isolation import replacing
-from labkit.checking.trial import Objection, Trial, copied
+from labkit.checking.subject import Raised
+from labkit.checking.trial import Objection, Trial
 
 # Each row is a call's arguments, by name and in order, and then its result.
 Table = Iterable[tuple[dict[str, Any], Any]]
@@ -22,21 +23,19 @@ def with_stand_ins(trial: Trial, attempt: Callable[[], None], **tables: Table) -
     """Make the attempt. If it fails, make it again as if the earlier answers were right."""
     try:
         attempt()
-    except (Objection, Exception):
-        stand_ins = {
-            name: _look_up(list(table), trial.namespace.get(name)) for name, table in tables.items()
-        }
-        with replacing(trial.namespace, **stand_ins):
-            attempt()
+    except (Objection, Raised):
+        trial.subject.stand_ins = {name: _look_up(list(table)) for name, table in tables.items()}
+        attempt()
 
 
-def _look_up(table: list[tuple[dict[str, Any], Any]], theirs: Any) -> Callable[..., Any]:
+def _look_up(table: list[tuple[dict[str, Any], Any]]) -> Callable[..., Any]:
     def stand_in(*args: Any, **kwargs: Any) -> Any:
         for arguments, result in table:
             given = dict(zip(arguments, args)) | kwargs
-            if all(_close(given.get(name), value) for name, value in arguments.items()):
-                return copied(result)
-        return theirs(*args, **kwargs)
+            with suppress(TypeError, ValueError):  # What is not numbers is in no table.
+                if all(_close(given.get(name), value) for name, value in arguments.items()):
+                    return result
+        return None
 
     return stand_in
 

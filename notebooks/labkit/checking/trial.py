@@ -1,17 +1,14 @@
 """What a check holds while it runs: the student's answer, and ways to call it and to object."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
-from copy import deepcopy
 from typing import Any, NoReturn
 
 import numpy as np
 
-from labkit.checking.isolation import without_ensembles
+from labkit.checking.subject import Subject
 from labkit.verdict import (
     CHANGED_INPUT,
     NO_RETURN,
-    WRAPS_ENSEMBLE,
     WRONG_KIND,
     WRONG_VALUE,
     Mistake,
@@ -38,30 +35,29 @@ def show(value: Any) -> str:
     elif isinstance(value, list | tuple):
         inner = ", ".join(show(item) for item in value[:LONGEST_VALUE])
         text = f"[{inner}]" if isinstance(value, list) else f"({inner})"
-    elif isinstance(value, np.random.Generator):
-        text = "rng"
     elif isinstance(value, np.generic):
         text = str(value)
     else:
-        text = getattr(value, "__name__", None) or repr(value)
+        text = getattr(value, "__name__", None) or repr(value).replace("<Generator>", "rng")
     return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + " …"
-
-
-def copied(value: Any) -> Any:
-    """Data is copied. Anything else, such as a recorder or a generator, stays the check's own."""
-    return deepcopy(value) if isinstance(value, np.ndarray | list) else value
 
 
 class Trial:
     """One run of one check."""
 
-    def __init__(self, exercise: str, namespace: dict[str, Any], allow_ensembles: bool) -> None:
-        self.exercise = exercise
-        self.namespace = namespace
-        self.answer = namespace[exercise]
+    def __init__(self, exercise: str, answer: Any, subject: Subject) -> None:
+        self.exercise, self.answer, self.subject = exercise, answer, subject
         self.given = ""
-        self.last_result: Any = None
-        self._allow_ensembles = allow_ensembles
+        # A figure for the class report, and a reason for the instructor to look at this result.
+        self.measure: float | None = None
+        self.doubt = ""
+
+    def make(self, maker: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        """Call a function or class of labkit or a library where the answer is, as for a double."""
+        return self.subject.call_each(maker, [(args, kwargs)])[0].result()
+
+    def rng(self, seed: int) -> Any:
+        return self.make(np.random.default_rng, seed)
 
     def call(self, *args: Any, keeps_inputs: bool = False, **kwargs: Any) -> Any:
         """Call the answer on copies of the arguments, and note the call as the failure's input."""
@@ -76,16 +72,11 @@ class Trial:
         self, function: Callable[..., Any], *args: Any, keeps_inputs: bool = False, **kwargs: Any
     ) -> Any:
         """Call any student code, such as a method. With `keeps_inputs`, changing one fails."""
-        handed = [copied(arg) for arg in args]
-        named = {name: copied(value) for name, value in kwargs.items()}
-        guard = without_ensembles(lambda: self.fail(WRAPS_ENSEMBLE))
-        with nullcontext() if self._allow_ensembles else guard:
-            self.last_result = function(*handed, **named)
-        if keeps_inputs:
-            for before, after in zip([*args, *kwargs.values()], [*handed, *named.values()]):
-                if before is not after and not np.array_equal(before, after):
-                    self.fail(CHANGED_INPUT, f"still {show(before)}", after)
-        return self.last_result
+        (outcome,) = self.subject.call_each(function, [(args, kwargs)], returns_inputs=keeps_inputs)
+        for before, after in zip([*args, *kwargs.values()], outcome.inputs):
+            if isinstance(before, np.ndarray | list) and not np.array_equal(before, after):
+                self.fail(CHANGED_INPUT, f"still {show(before)}", after)
+        return outcome.result()
 
     def fail(self, mistake: Mistake, expected: Any = "", got: Any = "") -> NoReturn:
         raise Objection(mistake, show(expected), show(got))
@@ -95,13 +86,22 @@ class Trial:
         wanted = f"numbers in the shape {shape}" if shape else "one number"
         try:
             array = np.asarray(value, dtype=float)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             self.fail(WRONG_KIND, wanted, value)
         if value is None:
             self.fail(NO_RETURN, wanted, "None")
         if array.shape != shape:
             self.fail(WRONG_KIND, wanted, f"shape {array.shape}: {show(value)}")
         return array
+
+    def items(self, value: Any, count: int | None = None) -> list[Any]:
+        """`value` as a list, be it a tuple, a list or an array. `count` is its length, if known."""
+        is_sequence = isinstance(value, list | tuple) or (
+            isinstance(value, np.ndarray) and value.ndim
+        )
+        if not is_sequence or count not in (None, len(value)):
+            self.fail(WRONG_KIND, f"{count} results" if count else "a list", value)
+        return list(value)
 
     def expect(
         self, got: Any, expected: Any, *suspects: tuple[Mistake, Any], tolerance: float

@@ -3,9 +3,11 @@
 import numpy as np
 
 from labkit.checking import WRONG_VALUE, Mistake, Trial, visible
+from labkit.checking.shared.boosting import TOLERANCE, WRONG_ROUNDS, step_suspects
 from labkit.checking.stand_ins import with_stand_ins
-from labkit.checks.adaboost import HELPERS, WRONG_ROUNDS, step_suspects
-from labkit.checks.boosting_example import BY_HAND, TOLERANCE, Example
+
+from .adaboost import HELPERS
+from .example import BY_HAND, Example
 
 MEAN = Mistake("mean-for-sum", "This is n times too small. Here the loss is a sum, not a mean.")
 REWARDS_ERRORS = Mistake(
@@ -54,7 +56,7 @@ def sums_the_row_losses(trial: Trial, example: Example = BY_HAND) -> None:
     H, y = example.H, example.y
     for t in (1, 0, *range(2, len(example.losses))):
         a, loss = example.coefficients(t), example.losses[t]
-        got = trial.call(a, H, y)
+        got = trial.numbers(trial.call(a, H, y), ())
         suspects = [(MEAN, loss / len(y))]
         if not np.allclose(got, loss, rtol=TOLERANCE):
             # The answer's behaviour on related inputs shows what it gets wrong.
@@ -132,9 +134,12 @@ def walks_the_staircase(trial: Trial, example: Example = BY_HAND) -> None:
 
     def attempt() -> None:
         for rounds in (len(example.chosen), 2):
-            chosen, steps = trial.call(example.H, example.y, rounds)
+            chosen, steps = map(
+                trial.items, trial.items(trial.call(example.H, example.y, rounds), 2)
+            )
             if not len(chosen) == len(steps) == rounds:
                 trial.fail(WRONG_ROUNDS, f"{rounds} of each", f"{len(chosen)} and {len(steps)}")
+            trial.numbers([chosen, steps], (2, rounds))
             right = np.equal(chosen, example.chosen[:rounds])
             right &= np.isclose(steps, example.alphas[:rounds], rtol=0, atol=TOLERANCE)
             if not right.all():

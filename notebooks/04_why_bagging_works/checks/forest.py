@@ -1,6 +1,7 @@
 """Lab 04, second half: the out-of-bag score and a random forest."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,12 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from labkit.checking import Mistake, Trial, visible
-from labkit.checks import sampling
-from labkit.checks.variance import TOLERANCE
-from labkit.checks.voting import MEAN_VOTE
+from labkit.checking.shared import sampling
+from labkit.checking.shared.voting import MEAN_VOTE
 from labkit.data import forest_split
+from labkit.doubles.conventions import mean_probabilities
+
+from .variance import TOLERANCE
 
 IN_BAG = Mistake("in-bag-members-vote", "Members that were fitted on a row have voted on it.")
 UNJUDGED = Mistake(
@@ -84,9 +87,11 @@ def only_strangers_vote(trial: Trial, bag: Bag = BY_HAND) -> None:
 def _grow(
     trial: Trial, X: np.ndarray, y: np.ndarray, members: int, features: int
 ) -> tuple[Any, Any]:
-    trees, samples = trial.call(X, y, members, features, np.random.default_rng(len(y)))
+    got = trial.call(X, y, members, features, trial.rng(len(y)))
+    trees, samples = map(trial.items, trial.items(got, 2))
     if not all(
-        isinstance(tree, DecisionTreeClassifier) and hasattr(tree, "tree_") for tree in trees
+        trial.make(isinstance, tree, DecisionTreeClassifier) and hasattr(tree, "tree_")
+        for tree in trees
     ):
         trial.fail(NOT_TREES, "fitted trees", list(trees))
     if len(trees) == 0 or len(trees) != len(samples):
@@ -139,6 +144,13 @@ def fits_each_on_its_sample(trial: Trial, n: int = 300, few: int = 5) -> None:
     )
 
 
+@cache
+def _library_accuracy(rows: int | None, members: int) -> float:
+    X_train, X_test, y_train, y_test = (part[:rows] for part in forest_split())
+    library = RandomForestClassifier(members, max_features=7, random_state=0)
+    return library.fit(X_train, y_train).score(X_test, y_test)
+
+
 # On this slice a right answer's accuracy has a standard deviation of 0.014, and its mean lies
 # within 0.02 of scikit-learn's, so 0.11 is over six deviations away.
 @visible("fit_forest", "parity")
@@ -148,9 +160,8 @@ def matches_scikit_learn(
     """Is as accurate as scikit-learn's `RandomForestClassifier` on the forest-cover data."""
     X_train, X_test, y_train, y_test = (part[:rows] for part in forest_split())
     trees, _ = _grow(trial, X_train, y_train, members, 7)
-    shares = np.mean([tree.predict_proba(X_test) for tree in trees], axis=0)
+    shares = trial.make(mean_probabilities, trees, X_test)
     accuracy = np.mean(trees[0].classes_[shares.argmax(axis=1)] == y_test)
-    library = RandomForestClassifier(members, max_features=7, random_state=0)
-    target = library.fit(X_train, y_train).score(X_test, y_test)
+    target = _library_accuracy(rows, members)
     if abs(accuracy - target) > band:
         trial.fail(NO_PARITY, f"accuracy {target:.3f} ± {band}", f"{accuracy:.3f}")

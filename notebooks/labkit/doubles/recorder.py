@@ -42,6 +42,18 @@ class Log:
     def votes(self) -> np.ndarray:
         return self.script[np.arange(len(self.fits)) % len(self.script)]
 
+    def forget_who_was_asked(self) -> None:
+        self.asked.clear()
+
+    def who_was_asked(self) -> list[int]:
+        return sorted(self.asked)
+
+    def count(self) -> int:
+        return len(self.fits)
+
+    def of_each_fit(self, name: str) -> list[Any]:
+        return [getattr(fit, name) for fit in self.fits]
+
     def reply(self, serial: int, X: Any) -> np.ndarray:
         """A member's predictions, in the coding of labels that the member was fitted with."""
         self.asked.add(serial)

@@ -3,15 +3,15 @@
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from labkit.checking import Mistake, Trial, visible
+from labkit.checking.shared import boosting
+from labkit.checking.shared.boosting import TOLERANCE
 from labkit.checking.stand_ins import with_stand_ins
-from labkit.checks import adaboost
-from labkit.checks.boosting_example import TOLERANCE
 from labkit.data import forest_split
+from labkit.doubles.learners import Says, Script, factory_of
 
 NO_CLASS_TERM = Mistake(
     "class-term-missing", "This is the weight for two classes. Where does K come in?"
@@ -68,36 +68,17 @@ def weighs_a_learner(
             (K_FOR_K_LESS_ONE, alpha + np.log(classes / (classes - 1))),
             (HALVED, alpha / 2),
             (HALVED, (alpha + np.log(classes - 1)) / 2),
-            (adaboost.WRONG_LOG, alpha / np.log(2)),
-            (adaboost.WRONG_LOG, alpha / np.log(10)),
+            (boosting.WRONG_LOG, alpha / np.log(2)),
+            (boosting.WRONG_LOG, alpha / np.log(10)),
         ]
         trial.expect(trial.call(error, classes), alpha, *suspects, tolerance=TOLERANCE)
 
 
-class Script:
-    """Learners that are wrong on set rows in each round, and note the weights that they got."""
-
-    __name__ = "make_learner"
-
-    def __init__(self, y: np.ndarray, wrong: list[list[int]]) -> None:
-        labels = np.unique(y)
-        rival = np.roll(labels, 1)[np.searchsorted(labels, y)]
-        self.replies = [np.where(np.isin(np.arange(len(y)), rows), rival, y) for rows in wrong]
-        self.weights: list[Any] = []
-
-    def __call__(self) -> Any:
-        script = self
-
-        class Learner(ClassifierMixin, BaseEstimator):
-            def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Learner":
-                self.round_, self.classes_ = len(script.weights), np.unique(y)
-                script.weights.append(None if sample_weight is None else np.array(sample_weight))
-                return self
-
-            def predict(self, X: Any) -> np.ndarray:
-                return script.replies[self.round_ % len(script.replies)].copy()
-
-        return Learner()
+def _replies(y: np.ndarray, wrong: list[list[int]]) -> list[np.ndarray]:
+    """What learners say that are wrong on set rows in each round."""
+    labels = np.unique(y)
+    rival = np.roll(labels, 1)[np.searchsorted(labels, y)]
+    return [np.where(np.isin(np.arange(len(y)), rows), rival, y) for rows in wrong]
 
 
 # Labels, and the rows that are wrong in each round. The third round's error is over one half.
@@ -108,14 +89,19 @@ LESSON: Lesson = ([1, 2, 5, 7, 1, 2], [[0, 1], [2, 3], [0, 1, 2], [4]])
 def _boost(trial: Trial, lesson: Lesson, judge: Any) -> None:
     """Run the answer and scikit-learn on the same script, and let `judge` compare them."""
     y, wrong = np.array(lesson[0]), lesson[1]
-    X, theirs = np.arange(len(y))[:, None], Script(y, wrong)
+    X, theirs = np.arange(len(y))[:, None], Script(_replies(y, wrong))
     library = AdaBoostClassifier(theirs(), n_estimators=len(wrong)).fit(X, y)
     pairs = zip(library.estimator_errors_, library.estimator_weights_)
     table = [({"error": error, "n_classes": library.n_classes_}, alpha) for error, alpha in pairs]
 
     def attempt() -> None:
-        ours = Script(y, wrong)
-        judge(*trial.call(X, y, ours, len(wrong)), ours, theirs, library)
+        ours = trial.make(Script, _replies(y, wrong))
+        judge(
+            *map(trial.items, trial.items(trial.call(X, y, ours, len(wrong)), 2)),
+            ours,
+            theirs,
+            library,
+        )
 
     with_stand_ins(trial, attempt, samme_weight=table)
 
@@ -133,7 +119,7 @@ def one_learner_a_round(trial: Trial, lesson: Lesson = LESSON) -> None:
             mistake = (
                 STOPS_EARLY
                 if stopped and len(ours.weights) > len(learners)
-                else adaboost.WRONG_ROUNDS
+                else boosting.WRONG_ROUNDS
             )
             trial.fail(mistake, f"{rounds} of each", f"{len(learners)} and {len(alphas)}")
         if [getattr(learner, "round_", None) for learner in learners] != list(range(rounds)):
@@ -150,15 +136,15 @@ def follows_scikit_learn(trial: Trial, lesson: Lesson = LESSON) -> None:
 
     def judge(learners: Any, alphas: Any, ours: Script, theirs: Script, library: Any) -> None:
         if min(len(ours.weights), len(alphas)) < 2:
-            trial.fail(adaboost.WRONG_ROUNDS, f"{len(theirs.weights)} rounds", f"{len(alphas)}")
+            trial.fail(boosting.WRONG_ROUNDS, f"{len(theirs.weights)} rounds", f"{len(alphas)}")
         steps = zip(ours.weights, alphas, theirs.weights, library.estimator_weights_)
         for t, (weights, alpha, wanted, step) in enumerate(steps):
             trial.given = f"the weights for round {t + 1} of samme, on labels {lesson[0]}"
             if weights is None:
                 trial.fail(NO_WEIGHTS, wanted, "None")
             if not abs(weights.sum() - 1) <= TOLERANCE:
-                trial.fail(adaboost.NOT_NORMALISED if t else adaboost.WRONG_START, wanted, weights)
-            suspects = adaboost.update_suspects(theirs.weights[t - 1], wanted) if t else []
+                trial.fail(boosting.NOT_NORMALISED if t else boosting.WRONG_START, wanted, weights)
+            suspects = boosting.update_suspects(theirs.weights[t - 1], wanted) if t else []
             trial.expect(weights, wanted, *suspects, tolerance=TOLERANCE)
             trial.given = trial.given.replace("the weights", "α")
             others = np.log(np.arange(1, 10) / (library.n_classes_ - 1))
@@ -178,30 +164,17 @@ def matches_scikit_learn(trial: Trial, start: int = 0) -> None:
     library = AdaBoostClassifier(tree, n_estimators=5, random_state=0).fit(X, y)
     pairs = zip(library.estimator_errors_, library.estimator_weights_)
 
-    def make_learner() -> DecisionTreeClassifier:
-        return DecisionTreeClassifier(max_depth=2, random_state=0)
+    shallow = trial.make(DecisionTreeClassifier, max_depth=2, random_state=0)
+    make_learner = trial.make(factory_of, shallow)
 
     def attempt() -> None:
-        alphas = trial.numbers(trial.call(X, y, make_learner, 5)[1], (5,))
+        alphas = trial.numbers(trial.items(trial.call(X, y, make_learner, 5), 2)[1], (5,))
         if not np.allclose(alphas, library.estimator_weights_, rtol=TOLERANCE, atol=TOLERANCE):
             trial.fail(NO_PARITY, library.estimator_weights_, alphas)
 
     with_stand_ins(
         trial, attempt, samme_weight=[({"error": e, "n_classes": 7}, a) for e, a in pairs]
     )
-
-
-class Says:
-    """A fitted learner that always predicts the same."""
-
-    def __init__(self, labels: list[int]) -> None:
-        self.labels = labels
-
-    def predict(self, X: Any) -> np.ndarray:
-        return np.array(self.labels)[np.asarray(X)[:, 0]]
-
-    def __repr__(self) -> str:
-        return f"<says {self.labels}>"
 
 
 # What each learner says, their α, the classes, and the scores worked out.
@@ -214,7 +187,7 @@ def adds_up_the_alphas(trial: Trial, ballot: Ballot = BALLOT) -> None:
     """Gives each class the total α of the learners that predict it."""
     says, alphas, classes, scores = ballot
     X = np.arange(len(scores))[:, None]
-    got = trial.call([Says(labels) for labels in says], alphas, X, np.array(classes))
+    got = trial.call([trial.make(Says, labels) for labels in says], alphas, X, np.array(classes))
     counts = [[column.count(label) for label in classes] for column in zip(*says)]
     last = [[dict(zip(column, alphas)).get(label, 0) for label in classes] for column in zip(*says)]
     suspects = [(EQUAL_SAY, counts), (LAST_WINS, last), (SCALED, np.divide(scores, sum(alphas)))]

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from autograder.checks import hidden
-from labkit.checks.boosting_example import Example
+from labkit.checking import hidden
+
+from .checks.example import Example
 
 # Here some learners are worse than chance, and in round 6 the steepest slope is a positive one.
 EXAMPLE = Example(
@@ -63,18 +64,16 @@ EXAMPLE = Example(
 # The six decimals of a row need not sum to 1, and the contract promises weights that do.
 EXAMPLE.weights[:] /= EXAMPLE.weights.sum(axis=1, keepdims=True)
 
-hidden.repeat("weighted_error", "value", example=EXAMPLE)
-hidden.repeat(
-    "learner_weight", "value", known=((0.35, 0.30952), (0.004, 2.758726), (0.9, -1.098612))
-)
-hidden.repeat("reweight", "shift", "normalised", example=EXAMPLE)
-hidden.repeat("adaboost", "rounds", "steps", example=EXAMPLE)
-hidden.repeat("exp_loss", "value", example=EXAMPLE)
-hidden.repeat("exp_loss_gradient", "value", example=EXAMPLE)
-hidden.repeat(
+hidden("weighted_error", "value", example=EXAMPLE)
+hidden("learner_weight", "value", known=((0.35, 0.30952), (0.004, 2.758726), (0.9, -1.098612)))
+hidden("reweight", "shift", "normalised", example=EXAMPLE)
+hidden("adaboost", "rounds", "steps", example=EXAMPLE)
+hidden("exp_loss", "value", example=EXAMPLE)
+hidden("exp_loss_gradient", "value", example=EXAMPLE)
+hidden(
     "choose_coordinate",
     "index",
     gradients=([-7.5, -0.4, 3.0], [-0.02, 9.0, -0.01, 0.0, -0.03, 1.0], [-2.0], [1.0, -4.0, -4.0]),
 )
-hidden.repeat("line_search", "step", example=EXAMPLE)
-hidden.repeat("coordinate_descent", "path", example=EXAMPLE)
+hidden("line_search", "step", example=EXAMPLE)
+hidden("coordinate_descent", "path", example=EXAMPLE)

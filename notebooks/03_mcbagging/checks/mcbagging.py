@@ -1,18 +1,20 @@
 """Lab 03: a bootstrap sample, a vote, and McBaggingClassifier."""
 
-import inspect
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone, is_classifier
 from sklearn.ensemble import BaggingClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from labkit.checking import WRONG_KIND, Mistake, Trial, visible
-from labkit.checks import sampling, voting
-from labkit.checks.recorder import Log
+from labkit.checking.shared import sampling, voting
+from labkit.checking.subject import Raised
 from labkit.data import forest_split
+from labkit.doubles.conventions import parameters, settings_of_a_copy
+from labkit.doubles.learners import factory_of
+from labkit.doubles.recorder import Log
 
 BAGGER = "McBaggingClassifier"
 LABELS = (2, 5, 9, 11)
@@ -70,9 +72,9 @@ NO_PARITY = Mistake(
 def rows_keep_their_labels(trial: Trial, labels: tuple[int, ...] = LABELS, n: int = 12) -> None:
     """Returns whole rows with their own labels, and leaves `X` and `y` alone."""
     X, y = sampling.numbered_rows(n, labels)
-    rng = np.random.default_rng(n)
+    rng = trial.rng(n)
     for _ in range(5):
-        X_sample, y_sample = trial.call(X, y, rng, keeps_inputs=True)
+        X_sample, y_sample = trial.items(trial.call(X, y, rng, keeps_inputs=True), 2)
         if np.ndim(X_sample) != 2 or np.shape(X_sample)[1] != X.shape[1]:
             trial.fail(WRONG_KIND, "a table of whole rows", X_sample)
         rows = np.asarray(X_sample)[:, 0].astype(int)
@@ -87,7 +89,7 @@ def rows_keep_their_labels(trial: Trial, labels: tuple[int, ...] = LABELS, n: in
 @visible("bootstrap_sample", "draws")
 def draws_are_uniform(trial: Trial, n: int = 400, few: int = 5) -> None:
     """Draws n rows, uniformly and with replacement, afresh on every call."""
-    rng = np.random.default_rng(n)
+    rng = trial.rng(n)
 
     def counts(rows: int, calls: int) -> np.ndarray:
         X, y = sampling.numbered_rows(rows, LABELS)
@@ -113,36 +115,35 @@ class Bench:
         # Unless the vote is under test the members agree, so that a faulty count costs nothing.
         script = np.array([LABELS]) if script is None else script
         self.trial = trial
-        self.X, y = sampling.numbered_rows(n, tuple(np.unique(script)))
-        self.log = Log(y, script)
+        self.X, self.y = sampling.numbered_rows(n, tuple(np.unique(script)))
+        self.log = trial.make(Log, self.y, script)
         trial.given = f"{BAGGER}(factory, num_classifiers={members}).fit(X, y) on {n} rows"
         factory = self.log.factory()
         self.model = trial.run(trial.answer, classifier_factory=factory, num_classifiers=members)
 
     def fit(self, keeps_inputs: bool = False) -> set[int]:
         """Fit, and return the serial numbers of the members' fits that this made."""
-        before = len(self.log.fits)
-        self.returned = self.trial.run(
-            self.model.fit, self.X, self.log.y, keeps_inputs=keeps_inputs
-        )
-        if not self.log.fits:
+        before = self.log.count()
+        self.returned = self.trial.run(self.model.fit, self.X, self.y, keeps_inputs=keeps_inputs)
+        if not self.log.count():
             self.trial.fail(FACTORY_IGNORED, "members made by the factory, and fitted", "none")
-        return set(range(before, len(self.log.fits)))
+        return set(range(before, self.log.count()))
 
     def predict(self, rows: slice = slice(None)) -> Any:
-        self.log.asked.clear()
+        self.log.forget_who_was_asked()
         return self.trial.run(self.model.predict, self.log.questions()[rows])
 
     def voters(self) -> set[int] | None:
         """Who is asked in a prediction. None if `predict` raises, which the vote check charges."""
-        with suppress(Exception):
+        with suppress(Raised):
             self.predict()
-            return set(self.log.asked)
+            return set(self.log.who_was_asked())
         return None
 
     def require_all_asked(self, fitted: set[int], asked: set[int] | None) -> None:
         if asked is not None and not fitted <= asked:
-            objects = {id(self.log.fits[serial].member) for serial in fitted}
+            members = self.log.of_each_fit("member")
+            objects = {members[serial] for serial in fitted}
             mistake = ONE_OBJECT if len(objects) == 1 < len(fitted) else SILENT_MEMBERS
             self.trial.fail(mistake, f"{len(fitted)} members to vote", f"{len(fitted & asked)}")
 
@@ -157,12 +158,12 @@ def fits_the_members_asked_for(trial: Trial, sizes: tuple[int, ...] = (3, 12)) -
             trial.fail(WRONG_COUNT, f"{size} members", f"{len(fitted)}")
         bench.require_all_asked(fitted, bench.voters())
     bench = Bench(trial, size, 40)
-    bench.log = Log(bench.log.y, bench.log.script)
+    bench.log = trial.make(Log, bench.y, bench.log.script)
     bench.model.num_classifiers, bench.model.classifier_factory = size + 2, bench.log.factory()
     trial.given = f"a new factory and num_classifiers = {size + 2}, set between __init__ and fit"
-    trial.run(bench.model.fit, bench.X, bench.log.y)
-    if len(bench.log.fits) != size + 2:
-        trial.fail(READ_TOO_EARLY, f"{size + 2} members of the new kind", f"{len(bench.log.fits)}")
+    trial.run(bench.model.fit, bench.X, bench.y)
+    if bench.log.count() != size + 2:
+        trial.fail(READ_TOO_EARLY, f"{size + 2} members of the new kind", f"{bench.log.count()}")
 
 
 @visible(BAGGER, "samples", builds_on=("bootstrap_sample",))
@@ -170,13 +171,13 @@ def members_get_bootstrap_samples(trial: Trial, n: int = 400, few: int = 5) -> N
     """Fits each member on a bootstrap sample of its own."""
     bench = Bench(trial, 12, n)
     bench.fit()
-    fits, y = bench.log.fits, bench.log.y
-    rows = np.concatenate([fit.rows for fit in fits])
-    sampling.require_own_labels(trial, y[rows], np.concatenate([fit.labels for fit in fits]))
-    sampling.require_bootstraps(trial, np.array([fit.counts for fit in fits]), y)
+    each, y = bench.log.of_each_fit, bench.y
+    rows = np.concatenate(each("rows"))
+    sampling.require_own_labels(trial, y[rows], np.concatenate(each("labels")))
+    sampling.require_bootstraps(trial, np.array(each("counts")), y)
     bench = Bench(trial, 400, few)
     bench.fit()
-    sampling.require_uniform(trial, np.array([fit.counts for fit in bench.log.fits]))
+    sampling.require_uniform(trial, np.array(bench.log.of_each_fit("counts")))
 
 
 @visible(BAGGER, "refit")
@@ -208,8 +209,8 @@ def predicts_by_plurality(trial: Trial, ballots: tuple[np.ndarray, ...] = (VOTES
             # Either fault would otherwise be reported as one member deciding.
             if bench.log.asked_for_probabilities and np.array_equal(result, votes[0]):
                 trial.fail(SOFT_VOTE, "the label with most votes", "the surest member's label")
-            if len(bench.log.asked) <= 1:
-                bench.require_all_asked(fitted, bench.log.asked)
+            if len(asked := set(bench.log.who_was_asked())) <= 1:
+                bench.require_all_asked(fitted, asked)
             voting.require_plurality(trial, votes, result)
 
 
@@ -222,15 +223,22 @@ def follows_the_conventions(trial: Trial, members: int = 3) -> None:
     returned = trial.run(model.fit, X, y)
     if returned is not model:
         trial.fail(NOT_SELF, "the model itself", returned)
-    parameters = inspect.signature(trial.answer).parameters.values()
-    wanted = [("classifier_factory", DecisionTreeClassifier), ("num_classifiers", 10)]
-    if [(parameter.name, parameter.default) for parameter in parameters] != wanted:
+    found = trial.make(parameters, trial.answer)
+    wanted = [("classifier_factory", "DecisionTreeClassifier"), ("num_classifiers", "10")]
+    if [(name, repr(default)) for name, default in found] != wanted:
         given = "(classifier_factory=DecisionTreeClassifier, num_classifiers=10)"
-        trial.fail(CONSTRUCTOR, given, str(inspect.signature(trial.answer)))
-    with suppress(Exception):
-        if is_classifier(model) and clone(model).get_params()["num_classifiers"] == members:
+        trial.fail(CONSTRUCTOR, given, found)
+    with suppress(Raised):
+        if (trial.make(settings_of_a_copy, model) or {}).get("num_classifiers") == members:
             return
     trial.fail(CONSTRUCTOR, "a classifier that sklearn.base.clone can copy", "one that it cannot")
+
+
+@cache
+def _library_accuracy(rows: int | None) -> float:
+    X_train, X_test, y_train, y_test = (part[:rows] for part in forest_split())
+    library = BaggingClassifier(DecisionTreeClassifier(random_state=0), 10, random_state=0)
+    return library.fit(X_train, y_train).score(X_test, y_test)
 
 
 # On this slice a right answer's accuracy has a standard deviation of 0.014, and its mean lies
@@ -240,10 +248,11 @@ def matches_scikit_learn(trial: Trial, rows: int | None = 600, band: float = 0.1
     """Is as accurate as scikit-learn's `BaggingClassifier` on the forest-cover data."""
     X_train, X_test, y_train, y_test = (part[:rows] for part in forest_split())
     trial.given = f"ten trees fitted on {len(y_train):,} rows and tested on {len(y_test):,}"
-    model = trial.run(trial.answer, lambda: DecisionTreeClassifier(random_state=0), 10)
+    model = trial.run(
+        trial.answer, trial.make(factory_of, trial.make(DecisionTreeClassifier, random_state=0)), 10
+    )
     trial.run(model.fit, X_train, y_train)
     accuracy = np.mean(trial.numbers(trial.run(model.predict, X_test), y_test.shape) == y_test)
-    library = BaggingClassifier(DecisionTreeClassifier(random_state=0), 10, random_state=0)
-    target = library.fit(X_train, y_train).score(X_test, y_test)
+    target = _library_accuracy(rows)
     if abs(accuracy - target) > band:
         trial.fail(NO_PARITY, f"accuracy {target:.3f} ± {band}", f"{accuracy:.3f}")

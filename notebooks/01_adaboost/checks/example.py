@@ -6,10 +6,6 @@ import numpy as np
 
 from labkit.checking.stand_ins import Table
 
-# The tables have six decimals, and a guard such as `error + 1e-6` or a numerical line search moves
-# a result by under 1e-4. Every mistake that we know moves some result by over 0.02.
-TOLERANCE = 1e-3
-
 
 @dataclass(frozen=True)
 class Example:

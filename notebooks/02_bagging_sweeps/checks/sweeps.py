@@ -1,5 +1,6 @@
 """Lab 02: sweeps over bagging's two settings, and reading their results."""
 
+import json
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -78,6 +79,11 @@ def _library(settings: list[dict[str, Any]], data: Split, seed: int) -> np.ndarr
     ).T
 
 
+@cache
+def _expected(settings: str, start: int, seed: int) -> np.ndarray:
+    return _library(json.loads(settings), _slice(start), seed)
+
+
 def _compare(
     trial: Trial,
     sweep: Callable[[Split, int], Any],
@@ -91,7 +97,7 @@ def _compare(
         trial.fail(ONE_SCORE_EACH, f"{len(settings)} scores", f"{len(result)}")
     got = trial.numbers(result, (len(settings),))
     row = 2 if "oob_score" in settings[0] else 0
-    scores = _library(settings, data, seed)
+    scores = _expected(json.dumps(settings), start, seed)
 
     def gives(symptom: Any) -> bool:
         return np.allclose(got, symptom, rtol=0, atol=TOLERANCE)
@@ -107,7 +113,7 @@ def _compare(
         (IN_PERCENT, lambda: got.max() > 1),
         (ONE_ROW, lambda: settings[-1].get("max_samples") == 1 and got[-1] < 0.3),
         (SETTING_IGNORED, lambda: len(got) > 1 and gives(got[0])),
-        (DEFAULT_SIZE, lambda: gives(_library(ten, data, seed)[row])),
+        (DEFAULT_SIZE, lambda: gives(_expected(json.dumps(ten), start, seed)[row])),
         (TEST_IN_TRAINING, lambda: got.max() > scores[row].max() + 0.2),
         (SEED_IGNORED, lambda: gives(sweep(data, seed + 1)) or not gives(sweep(data, seed))),
     ]

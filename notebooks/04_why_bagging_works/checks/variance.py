@@ -1,10 +1,9 @@
 """Lab 04, first half: bias, variance and the correlation between members."""
 
-from typing import Any
-
 import numpy as np
 
 from labkit.checking import Mistake, Trial, visible
+from labkit.doubles.learners import Levels
 
 # The cases are exact. This lets through rounding to three decimals, and an epsilon in a divisor.
 TOLERANCE = 1e-3
@@ -48,23 +47,14 @@ def one_row_for_each_set(
 ) -> None:
     """Gives a row of predictions for each training set, each from a new model."""
 
-    class Model:
-        """Predicts its training set's level plus x, so that a prediction shows where it is from."""
-
-        def fit(self, X: Any, y: Any) -> "Model":
-            if hasattr(self, "level_"):
-                trial.fail(MODEL_REUSED, "a call of make_model for each set", "one model")
-            self.level_ = np.mean(y)
-            return self
-
-        def predict(self, X: Any) -> np.ndarray:
-            return self.level_ + np.asarray(X)[:, 0]
-
     at = np.arange(float(points))
     sets = [(at[:, None] + 0.5, np.full(points, level)) for level in levels]
     table = np.add.outer(levels, at)
     trial.given = f"{len(levels)} training sets and {points} points"
-    got = trial.run(trial.answer, Model, sets, at[:, None])
+    factory = trial.make(Levels)
+    got = trial.run(trial.answer, factory, sets, at[:, None])
+    if factory.was_refitted:
+        trial.fail(MODEL_REUSED, "a call of make_model for each set", "one model")
     if np.shape(got) == table.T.shape:
         trial.fail(TRANSPOSED, f"shape {table.shape}", f"shape {table.T.shape}")
     suspects = [(SAME_SET, table[0]), (SAME_SET, table[-1]), (OWN_ROWS, table + 0.5)]

@@ -1,14 +1,13 @@
 """Lab 05, second half: noisy labels, and boosting on the logistic loss."""
 
-from typing import Any
-
 import numpy as np
 
 from labkit.checking import Mistake, Trial, visible
-from labkit.checks import sampling
-from labkit.checks.adaboost import WRONG_ROUNDS
-from labkit.checks.boosting_example import TOLERANCE
-from labkit.checks.samme import ONE_OBJECT
+from labkit.checking.shared import sampling
+from labkit.checking.shared.boosting import TOLERANCE, WRONG_ROUNDS
+from labkit.doubles.learners import Script, residuals
+
+from .samme import ONE_OBJECT
 
 NOT_SIGNS = Mistake("labels-are-not-signs", "A flipped label is the other one of +1 and −1.")
 WRONG_NUMBER = Mistake(
@@ -47,7 +46,7 @@ def flips_a_random_share(
     trial: Trial, cases: tuple[tuple[int, float, int], ...] = ((10, 0.3, 3), (10, 0.0, 0))
 ) -> None:
     """Flips exactly the share asked for, at random, in a new array."""
-    rng = np.random.default_rng(len(cases))
+    rng = trial.rng(len(cases))
     for n, share, count in cases:
         y = np.resize([1, -1, -1], n)
         results = np.array(
@@ -85,23 +84,9 @@ class Descent:
 
     def __init__(self, trial: Trial, steps: list[list[float]], rate: float) -> None:
         self.steps, self.y = np.array(steps, dtype=float), np.resize([1, -1], len(steps[0]))
-        self.targets: list[np.ndarray] = []
-        script = self
-
-        def residuals(y: Any, scores: Any) -> np.ndarray:
-            return 7.0 * np.asarray(y) + np.asarray(scores)
-
-        class Regressor:
-            def fit(self, X: Any, y: Any) -> "Regressor":
-                self.round_ = len(script.targets)
-                script.targets.append(np.array(y, dtype=float))
-                return self
-
-            def predict(self, X: Any) -> np.ndarray:
-                return script.steps[self.round_ % len(steps)].copy()
-
-        X = np.arange(len(self.y))[:, None]
-        self.regressors = trial.call(X, self.y, residuals, Regressor, len(steps), rate)
+        X, script = np.arange(len(self.y))[:, None], trial.make(Script, self.steps)
+        self.regressors = trial.items(trial.call(X, self.y, residuals, script, len(steps), rate))
+        self.targets = script.targets
         # These residuals give away the scores that they were made from.
         self.scores = [target - 7.0 * self.y for target in self.targets]
 

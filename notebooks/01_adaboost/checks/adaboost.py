@@ -1,15 +1,21 @@
 """Lab 01, first half: AdaBoost as it is usually written."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from labkit.checking import Mistake, Trial, visible
+from labkit.checking.shared.boosting import (
+    NOT_NORMALISED,
+    TOLERANCE,
+    UNCHANGED,
+    WRONG_ROUNDS,
+    WRONG_START,
+    step_suspects,
+    update_suspects,
+)
 from labkit.checking.stand_ins import with_stand_ins
-from labkit.checks.boosting_example import BY_HAND, TOLERANCE, Example
+from labkit.doubles.learners import Columns
 
-Suspects = list[tuple[Mistake, Any]]
+from .example import BY_HAND, Example
 
 EXTRA_N = Mistake(
     "extra-one-over-n",
@@ -18,53 +24,9 @@ EXTRA_N = Mistake(
 COUNTS_RIGHT = Mistake("counts-the-right-rows", "This is the weight of the rows that are right.")
 UNWEIGHTED = Mistake("weights-ignored", "Every row has counted the same. Where are the weights?")
 DOUBLE_ERROR = Mistake("error-doubled", "With labels ±1, how far apart are right and wrong?")
-NO_HALF = Mistake("no-half", "This is twice too large. Look at what stands before the logarithm.")
-WRONG_LOG = Mistake("wrong-logarithm", "The logarithm has the wrong base. Which one undoes exp?")
-UPSIDE_DOWN = Mistake(
-    "ratio-upside-down", "The sign is wrong: a better learner should get a larger say."
-)
-NEVER_NEGATIVE = Mistake(
-    "never-negative", "A learner that is wrong over half the time deserves a negative weight."
-)
-FLIPPED = Mistake(
-    "update-sign-flipped", "The rows that were right gained weight. Which rows need the attention?"
-)
-HALF_UPDATE = Mistake(
-    "update-too-weak", "The update is half as strong as it should be. Do both kinds of row change?"
-)
-DOUBLE_UPDATE = Mistake("update-too-strong", "The exponent is twice what it should be.")
-FORGETS = Mistake(
-    "old-weights-forgotten", "The new weights ignore the old. Each round builds on the last."
-)
-UNCHANGED = Mistake("weights-never-change", "The weights are as they were. Is the update kept?")
-NOT_NORMALISED = Mistake("not-normalised", "The weights must sum to 1. What is Z for?")
-WRONG_START = Mistake("wrong-starting-weights", "At first all rows weigh the same, and sum to 1.")
-WRONG_ROUNDS = Mistake("wrong-number-of-rounds", "Count the turns of your loop against `n_rounds`.")
 NOT_THE_LEARNERS = Mistake(
     "learners-not-returned", "Return the functions that `weak_learner` gave you, first to last."
 )
-
-
-def step_suspects(step: float) -> Suspects:
-    return [
-        (NO_HALF, 2 * step),
-        (WRONG_LOG, step / np.log(2)),
-        (WRONG_LOG, step / np.log(10)),
-        (NEVER_NEGATIVE, max(step, 0)),
-        (NEVER_NEGATIVE, abs(step)),
-        (UPSIDE_DOWN, -step),
-    ]
-
-
-def update_suspects(old: np.ndarray, new: np.ndarray) -> Suspects:
-    symptoms = [
-        (UNCHANGED, old),
-        (FLIPPED, old**2 / new),
-        (HALF_UPDATE, np.sqrt(old * new)),
-        (DOUBLE_UPDATE, new**2 / old),
-        (FORGETS, new / old),
-    ]
-    return [(mistake, weights / weights.sum()) for mistake, weights in symptoms]
 
 
 @visible("weighted_error", "value")
@@ -116,24 +78,11 @@ def returns_new_normalised_weights(trial: Trial, example: Example = BY_HAND) -> 
         if not abs(got.sum() - 1) <= TOLERANCE:
             trial.fail(NOT_NORMALISED, "a sum of 1", f"a sum of {got.sum():.4g}")
     # An α that is not the best one exposes a Z taken from a formula that assumes it is.
-    got = trial.call(example.weights[1], 0.9, example.y, example.H[:, 1])
+    got = trial.numbers(
+        trial.call(example.weights[1], 0.9, example.y, example.H[:, 1]), example.y.shape
+    )
     if not abs(np.sum(got) - 1) <= TOLERANCE:
         trial.fail(NOT_NORMALISED, "a sum of 1", f"a sum of {np.sum(got):.4g}")
-
-
-class Scripted:
-    """A weak learner that hands out the example's learners in turn, and notes the weights."""
-
-    __name__ = "weak_learner"
-
-    def __init__(self, example: Example) -> None:
-        self.chosen = example.chosen
-        self.weights: list[np.ndarray] = []
-
-    def __call__(self, X: Any, y: Any, weights: Any) -> Callable[[Any], np.ndarray]:
-        j = self.chosen[len(self.weights) % len(self.chosen)]
-        self.weights.append(np.array(weights, dtype=float))
-        return lambda X: np.asarray(X)[:, j].copy()
 
 
 HELPERS = ("weighted_error", "learner_weight", "reweight")
@@ -145,7 +94,8 @@ def one_learner_a_round(trial: Trial, example: Example = BY_HAND) -> None:
 
     def attempt() -> None:
         for rounds in (len(example.chosen) - 1, 1):
-            learners, alphas = trial.call(example.H, example.y, Scripted(example), rounds)
+            got = trial.call(example.H, example.y, trial.make(Columns, example.chosen), rounds)
+            learners, alphas = map(trial.items, trial.items(got, 2))
             if not len(learners) == len(alphas) == rounds:
                 got = f"{len(learners)} learners and {len(alphas)} alphas"
                 trial.fail(WRONG_ROUNDS, f"{rounds} of each", got)
@@ -161,8 +111,9 @@ def follows_the_worked_example(trial: Trial, example: Example = BY_HAND) -> None
     """Gives the weak learner the right weights, and finds the right α, in every round."""
 
     def attempt() -> None:
-        learner, w = Scripted(example), example.weights
-        _, alphas = trial.call(example.H, example.y, learner, len(example.chosen))
+        learner, w = trial.make(Columns, example.chosen), example.weights
+        _, alphas = trial.items(trial.call(example.H, example.y, learner, len(example.chosen)), 2)
+        alphas = trial.numbers(alphas, (len(trial.items(alphas)),))
         if min(len(learner.weights), len(alphas)) < 2:
             trial.fail(WRONG_ROUNDS, f"{len(example.chosen)} rounds", f"{len(alphas)}")
         for t, (weights, alpha, step) in enumerate(zip(learner.weights, alphas, example.alphas)):

@@ -1,6 +1,6 @@
 """Lab 05, on inputs that students do not see."""
 
-from autograder.checks import hidden
+from labkit.checking import hidden
 
 LESSON = ([30, 4, 9, 4, 30, 9, 9, 4], [[1, 2, 6], [0, 3], [0, 1, 2, 4], [3, 5], [0, 6]])
 BALLOT = (
@@ -15,14 +15,14 @@ CONTEST = (
 )
 STEPS = [[2, 0, -1, 4], [1, 1, 3, -2], [0, -5, 1, 1], [2, 2, 0, 1], [1, 0, 0, 0]]
 
-hidden.repeat(
+hidden(
     "samme_weight", "value", known=((0.3, 3, 1.540445), (0.9, 5, -0.81093), (0.01, 10, 6.792344))
 )
-hidden.repeat("samme", "rounds", "steps", lesson=LESSON)
-hidden.repeat("samme", "parity", start=3000)
-hidden.repeat("class_scores", "value", ballot=BALLOT)
-hidden.repeat("margins", "value", contest=CONTEST)
-hidden.repeat("flip_labels", "flips", cases=((13, 0.45, 6), (17, 0.25, 4), (6, 1.0, 6)))
-hidden.repeat("logistic_residuals", "value", pulls=(-0.5, 0.02, -0.99, 0.3, 0.999999, -1e-6))
-hidden.repeat("gradient_boost", "rounds", steps=STEPS[:2])
-hidden.repeat("gradient_boost", "steps", steps=STEPS, rate=0.3)
+hidden("samme", "rounds", "steps", lesson=LESSON)
+hidden("samme", "parity", start=3000)
+hidden("class_scores", "value", ballot=BALLOT)
+hidden("margins", "value", contest=CONTEST)
+hidden("flip_labels", "flips", cases=((13, 0.45, 6), (17, 0.25, 4), (6, 1.0, 6)))
+hidden("logistic_residuals", "value", pulls=(-0.5, 0.02, -0.99, 0.3, 0.999999, -1e-6))
+hidden("gradient_boost", "rounds", steps=STEPS[:2])
+hidden("gradient_boost", "steps", steps=STEPS, rate=0.3)

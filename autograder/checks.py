@@ -1,0 +1,20 @@
+"""The call that a source notebook's hidden-test blocks make, for an author who runs them.
+
+Grading reads these calls, and makes them in the judge.
+"""
+
+import sys
+
+from labkit.checking import notebook
+from labkit.checking.suite import load_suite
+
+
+def check(exercise: str, prop: str) -> None:
+    """As `labkit.check`, but on the lab's hidden inputs."""
+    folder = notebook.folder
+    # A lab's private files are inside its folder, or in a course beside `source/`.
+    private = folder / "private"
+    private = private if private.is_dir() else folder.parents[1] / "private" / folder.name
+    suite = load_suite(folder, private)
+    found = suite.find(exercise, prop, hidden=True)
+    notebook.announce(notebook.judge_here(found, suite, sys._getframe(1).f_globals))

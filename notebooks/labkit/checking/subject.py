@@ -1,0 +1,179 @@
+"""The check's side of a student's code. It trusts nothing that comes back.
+
+In a notebook, `exchange` is a `Host`'s `handle`. In grading, it is the wire to another process.
+"""
+
+import builtins
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from labkit.checking.values import Message, decode, encode
+
+Exchange = Callable[[Message, Callable[[Message], Message]], Message]
+Call = tuple[Sequence[Any], dict[str, Any]]
+# Gives the right result for some arguments, or None to let the student's own function run.
+StandIn = Callable[..., Any]
+LONGEST_TEXT = 1000
+MISSING: Any = object()
+
+
+class Garbled(BaseException):
+    """The reply is not one that a `Host` gives."""
+
+
+class Raised(Exception):
+    """The student's code raised. `frames` are its own calls: (function, line number, line)."""
+
+    def __init__(self, error: Message) -> None:
+        super().__init__(_text(error["text"]))
+        kind = getattr(builtins, error["kind"], None)
+        is_known = isinstance(kind, type) and issubclass(kind, BaseException)
+        self.kind: Any = kind if is_known else Exception
+        self.frames = [(_text(f), int(n), _text(line)) for f, n, line in error["frames"][-10:]]
+        self.file_too_large = error["file_too_large"] is True
+
+
+class _NoAttribute(Raised, AttributeError):
+    """So that `hasattr` and `getattr` work on a handle."""
+
+
+class UsedEnsemble(Exception):
+    """The student's code tried to fit one of scikit-learn's finished ensembles."""
+
+
+@dataclass
+class Outcome:
+    """What came of one call. `inputs` are its arguments as they were afterwards, if asked for."""
+
+    value: Any = None
+    error: Raised | UsedEnsemble | None = None
+    inputs: Sequence[Any] = ()
+
+    def result(self) -> Any:
+        if self.error:
+            raise self.error
+        return self.value
+
+
+class Handle:
+    """Stands for an object on the student's side. One object always has the same handle."""
+
+    def __init__(self, subject: "Subject", number: int, shown: str) -> None:
+        vars(self).update(_subject=subject, _number=number, _shown=shown)
+
+    def __repr__(self) -> str:
+        return self._shown
+
+    def __getattr__(self, name: str) -> Any:
+        # Libraries act on special names: NumPy would take `__array_interface__` for an address.
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._subject.access("get", self, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._subject.access("set", self, name, value)
+
+
+class CallableHandle(Handle):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._subject.call_each(self, [(args, kwargs)])[0].result()
+
+
+class Subject:
+    """A notebook's variables, as one check at a time sees them."""
+
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+        self._handles: dict[int, Handle] = {}
+        self.stand_ins: dict[str, StandIn] = {}
+        self.allow_ensembles = False
+        self.has_shadowed_aliases = False
+
+    def begin(self, name: str, *, mend_aliases: bool = False) -> Any:
+        """Isolate the notebook for a check, and return the value of `name`, or MISSING."""
+        with self._reply(op="begin", name=name, mend_aliases=mend_aliases) as reply:
+            self.has_shadowed_aliases = reply["shadowed"] is True
+            return self._decode(reply["value"]) if "value" in reply else MISSING
+
+    def end(self) -> str:
+        """Put the notebook back as it was, and return what was printed since `begin`."""
+        self._handles.clear()
+        with self._reply(op="end") as reply:
+            return _text(reply["printed"])
+
+    def call_each(
+        self, function: Any, calls: Sequence[Call], *, returns_inputs: bool = False
+    ) -> list[Outcome]:
+        """Call `function` on copies of each call's arguments, in one round trip."""
+        with self._reply(
+            op="call",
+            function=self._encode(function),
+            calls=[self._encode([list(args), kwargs]) for args, kwargs in calls],
+            returns_inputs=returns_inputs,
+            stand_ins=list(self.stand_ins),
+            allow_ensembles=self.allow_ensembles,
+        ) as reply:
+            return [self._outcome(one) for one, _ in zip(reply["outcomes"], calls, strict=True)]
+
+    def access(self, op: str, *args: Any) -> Any:
+        with self._reply(op=op, args=self._encode(list(args))) as reply:
+            outcome = self._outcome(reply)
+            if isinstance(outcome.error, Raised) and outcome.error.kind is AttributeError:
+                outcome.error = _NoAttribute(reply["error"])
+        return outcome.result()
+
+    @contextmanager
+    def _reply(self, **request: Any) -> Iterator[Message]:
+        reply = self._exchange(request, self._stand_in)
+        with _strictly():
+            yield reply
+
+    def _stand_in(self, request: Message) -> Message:
+        with _strictly():
+            stand_in = self.stand_ins.get(request["name"])
+            args, kwargs = self._decode(request["arguments"])
+            args, kwargs = list(args), {str(name): value for name, value in kwargs.items()}
+        result = stand_in(*args, **kwargs) if stand_in else None
+        return {} if result is None else {"value": self._encode(result)}
+
+    def _outcome(self, reply: Message) -> Outcome:
+        if "value" in reply:
+            inputs = self._decode(reply.get("inputs", []))
+            return Outcome(self._decode(reply["value"]), inputs=list(inputs))
+        return Outcome(error=UsedEnsemble() if "refused" in reply else Raised(reply["error"]))
+
+    def _encode(self, value: Any) -> Any:
+        return encode(value, _refer)
+
+    def _decode(self, data: Any) -> Any:
+        return decode(data, self._resolve)
+
+    def _resolve(self, reference: Message) -> Handle:
+        kind, number = CallableHandle if reference["callable"] else Handle, int(reference["handle"])
+        return self._handles.setdefault(number, kind(self, number, _text(reference["shown"])))
+
+
+def _refer(value: Any) -> Message:
+    if isinstance(value, Handle):
+        return {"handle": value._number}
+    module, name = getattr(value, "__module__", ""), getattr(value, "__qualname__", "<")
+    if "<" in name or module.startswith("_lab_"):
+        raise TypeError(
+            f"A check cannot hand {value!r} to an answer. Hand it data, a function or class of "
+            "labkit or of a library, or something that `trial.make` made."
+        )
+    return {"name": f"{module}:{name}"}
+
+
+@contextmanager
+def _strictly() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise Garbled from error
+
+
+def _text(value: Any) -> str:
+    return str(value)[:LONGEST_TEXT].encode(errors="replace").decode()

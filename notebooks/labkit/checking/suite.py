@@ -1,0 +1,120 @@
+"""Loads a lab's checks from its folder, and finds one by its exercise and property."""
+
+import importlib
+import itertools
+import pkgutil
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+CheckFunction = Callable[..., None]
+Key = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Check:
+    exercise: str
+    title: str
+    function: CheckFunction
+    builds_on: tuple[str, ...] = ()
+    allow_ensembles: bool = False
+
+
+@dataclass
+class Suite:
+    """`faults` says why any of the lab's modules could not be loaded."""
+
+    visible: dict[Key, Check] = field(default_factory=dict)
+    hidden: dict[Key, Check] = field(default_factory=dict)
+    faults: list[str] = field(default_factory=list)
+
+    def find(self, exercise: str, prop: str, *, hidden: bool = False) -> Check:
+        """A check that does not exist is one that breaks when it is run."""
+
+        def missing(trial: Any) -> None:
+            kind = "hidden" if hidden else "visible"
+            absent = f"The lab has no {kind} check called {exercise}, {prop}."
+            raise LookupError(" ".join([absent, *self.faults]))
+
+        known = self.hidden if hidden else self.visible
+        return known.get((exercise, prop)) or Check(exercise, f"`{exercise}`, {prop}", missing)
+
+    def of(self, exercise: str) -> list[Check]:
+        return [check for check in self.visible.values() if check.exercise == exercise]
+
+
+_loading: list[Suite] = []
+_numbers = itertools.count()
+
+
+def visible(
+    exercise: str, prop: str, *, builds_on: tuple[str, ...] = (), allow_ensembles: bool = False
+) -> Callable[[CheckFunction], CheckFunction]:
+    """Add a check to the lab that is being loaded. Its title is its docstring's first line.
+
+    `builds_on` names earlier exercises that the answer may call. `allow_ensembles` lets the
+    answer fit scikit-learn's finished ensembles.
+    """
+
+    def add(function: CheckFunction) -> CheckFunction:
+        checks, title = _loading[-1].visible, (function.__doc__ or prop).splitlines()[0].rstrip(".")
+        if (exercise, prop) in checks:
+            raise ValueError(f"there are two checks of {exercise}, {prop}")
+        checks[exercise, prop] = Check(exercise, title, function, builds_on, allow_ensembles)
+        return function
+
+    return add
+
+
+def hidden(exercise: str, *props: str, **inputs: Any) -> None:
+    """Add visible checks again as hidden ones, with `inputs` in place of their defaults."""
+    suite = _loading[-1]
+    for prop in props:
+        check = suite.visible[exercise, prop]
+        suite.hidden[exercise, prop] = replace(check, function=partial(check.function, **inputs))
+
+
+def load_suite(folder: Path, private: Path | None = None) -> Suite:
+    """The modules of `folder`/checks, then `private`'s `hidden`. Edited files are loaded again.
+
+    They are one package, so they import one another as `.example` or `.checks.example`.
+    """
+    files = [*folder.glob("checks/**/*.py"), *(private.glob("hidden*") if private else ())]
+    state = tuple((path, path.stat().st_mtime_ns) for path in sorted(files))
+    return _load(folder, private, state)
+
+
+@lru_cache(maxsize=32)
+def _load(folder: Path, private: Path | None, state: object) -> Suite:
+    package = ModuleType(f"_lab_{next(_numbers)}")
+    package.__path__ = [str(path) for path in (folder, private) if path]
+    sys.modules[package.__name__] = package
+    importlib.invalidate_caches()
+    _loading.append(suite := Suite())
+    for name in _modules(folder, private):
+        try:
+            importlib.import_module(f"{package.__name__}.{name}")
+        except Exception as error:
+            suite.faults.append(f"{name.replace('.', '/')}.py did not load: {fault(error)}")
+    return _loading.pop()
+
+
+def _modules(folder: Path, private: Path | None) -> Iterator[str]:
+    yield from (f"checks.{found.name}" for found in pkgutil.iter_modules([str(folder / "checks")]))
+    if private and any(private.glob("hidden*")):
+        yield "hidden"
+
+
+def fault(error: BaseException) -> str:
+    """An error in a lab's own code, and the last line of that code on the way to it."""
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}, line {number})"
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").startswith("_lab_")
+    ]
+    return f"{type(error).__name__}: {error}{''.join(places[-1:])}"

@@ -1,1 +1,0 @@
-"""The visible checks. Every module here is found and loaded by `labkit.checking.registry`."""

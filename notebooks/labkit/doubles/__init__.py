@@ -1,0 +1,1 @@
+"""Test doubles. They are made where the student's code runs, so they hold no expected value."""
