@@ -3,14 +3,24 @@
 import base64
 import re
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 from typing import Any
 from urllib.parse import unquote
 
 import mistune
 import nh3
-from latex2mathml.converter import convert
-from nbconvert.filters.markdown_mistune import MarkdownWithMath
+from nbconvert.filters.markdown_mistune import MarkdownWithMath, MathBlockParser
+
+from autograder.submission.maths import STYLES, mathml
+from autograder.submission.pictures import (
+    INLINE_IMAGE,
+    file_name,
+    find_picture,
+    fit_for_page,
+    pictures,
+)
+
+__all__ = ["inert_cell_source", "inert_outputs", "lab_markdown", "markdown", "pictures"]
 
 MATHML = {
     *("math", "mrow", "mi", "mn", "mo", "ms", "mtext", "mspace", "mstyle", "mpadded", "mphantom"),
@@ -18,31 +28,38 @@ MATHML = {
     *("mtable", "mtr", "mtd"),
 }
 MATHML_ATTRIBUTES = {
-    "display",
-    "displaystyle",
-    "mathvariant",
-    "stretchy",
-    "fence",
-    "form",
-    "accent",
+    *("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent"),
+    *("linethickness", "movablelimits", "style"),
 }
-IMAGE_TYPES = {"png": "image/png", "jpg": "image/jpeg", "jpeg": "image/jpeg", "gif": "image/gif"}
-INLINE_IMAGE = re.compile(r"data:image/(png|jpeg|gif|svg\+xml);base64,[\w+/=\s]+\Z")
-LARGEST_IMAGE = 5 * 2**20
+# A student's tags that are drawn. Any other is shown as typed, so that none can hide a word.
+LAYOUT = {
+    *("a", "b", "blockquote", "br", "center", "code", "del", "div", "em", "figure", "figcaption"),
+    *("font", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "i", "img", "li", "mark", "ol", "p", "pre"),
+    *("s", "small", "span", "strong", "sub", "sup", "table", "tbody", "td", "th", "thead", "tr"),
+    *("u", "ul"),
+}
+# Every attribute has a value, which tells a tag from "a <b and b> c".
+TAG = re.compile(r"""</?(\w+)(?:\s+[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'>]+))*\s*/?>""")
+ATTRIBUTE = re.compile(r"""([\w-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s"'>]+?(?=/?>|\s))""")
+PASTED = re.compile(r"""data:image/[\w+.-]+;base64,(?:[\w+/=\s]++(?=["')])|[\w+/=]+)""", re.A)
+WEB = re.compile(r"https?://")
 
 
 def _attribute(tag: str, name: str, value: str) -> str | None:
-    """A picture must be in the page itself, and a link must go to the web."""
+    """A picture must be in the page itself, a link must go to the web, and a style must be ours."""
     if name == "src":
         return value if INLINE_IMAGE.match(value) else None
-    return value if name != "href" or re.match(r"https?://", value) else None
+    if name == "style":
+        return value if value in STYLES.values() else None
+    return value if name != "href" or WEB.match(value) else None
 
 
 _CLEANER = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS | MATHML,
     attributes={
         "a": {"href"},
-        "img": {"src", "alt"},
+        "img": {"src", "alt", "width"},
+        "ol": {"start"},
         "td": {"colspan", "rowspan"},
         "th": {"colspan", "rowspan"},
         "mspace": {"width"},
@@ -54,38 +71,84 @@ _CLEANER = nh3.Cleaner(
 
 
 class _Renderer(mistune.HTMLRenderer):
-    """Maths becomes MathML, which browsers draw with no script and no font of ours."""
-
-    def __init__(self, escape: bool, images: dict[str, str]) -> None:
-        super().__init__(escape=escape)
+    def __init__(self, images: dict[str, str]) -> None:
+        super().__init__(escape=False)
         self.images = images
 
-    def inline_math(self, body: str, display: str = "inline") -> str:
-        try:
-            return convert(body, display=display)
-        except Exception:  # The converter has no one error for LaTeX that it does not know.
-            return f"<code>{escape(body)}</code>"
+    def text(self, text: str) -> str:
+        return mistune.safe_entity(text)
+
+    def inline_math(self, body: str) -> str:
+        return mathml(body, "inline")
 
     def block_math(self, body: str) -> str:
-        return self.inline_math(body, "block")
+        return mathml(body, "block")
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(f"\\begin{{{name}}}{body}\\end{{{name}}}")
 
-    def image(self, text: str, url: str, title: str | None = None) -> str:
-        source = self.images.get(unquote(url).removeprefix("./"), url)
-        return f'<img src="{escape(source)}" alt="{escape(text or url[:80])}">'
+    def image(self, text: str, url: str, title: str | None = None, width: str = "") -> str:
+        found = find_picture(unescape(url), self.images)
+        if source := found and fit_for_page(found):
+            size = f' width="{width}"' if re.fullmatch(r"\d{2,4}(px|%)?", width) else ""
+            return f'<img src="{escape(source)}" alt="{escape(text or "A picture")}"{size}>'
+        if WEB.match(url):
+            return f'<a href="{escape(url)}">[A picture on the web: {escape(url)}]</a>'
+        trouble = "cannot be shown" if found else "was not handed in"
+        return f"<em>[The picture {escape(file_name(url)[:80])} {trouble}.] {text}</em>"
+
+
+class _StudentRenderer(_Renderer):
+    def inline_html(self, html: str) -> str:
+        tag = TAG.fullmatch(html)
+        if not tag or tag[1].lower() not in LAYOUT:
+            return escape(html)
+        if tag[1].lower() != "img":
+            return html
+        given = {name.lower(): value.strip("\"'") for name, value in ATTRIBUTE.findall(html)}
+        alt, source, width = (given.get(name, "") for name in ("alt", "src", "width"))
+        return self.image(escape(alt), source, width=width) if given else ""
+
+    def block_html(self, html: str) -> str:
+        return f"<p>{escape(html)}</p>"
+
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        """`w[i](x)` is no link, and its `x` must be seen."""
+        return super().link(text, url) if WEB.match(url) else f"[{text}]({escape(unquote(url))})"
+
+
+class _WithoutHtmlBlocks(MathBlockParser):
+    """Each tag is then judged alone, and the maths and pictures between tags are drawn."""
+
+    def parse_raw_html(self, *_: Any, **__: Any) -> None:  # type: ignore[override]
+        return None
 
 
 def markdown(text: str, images: dict[str, str] | None = None) -> str:
-    """Someone else's Markdown. HTML in it is shown as the text that it is."""
-    return _CLEANER.clean(str(MarkdownWithMath(_Renderer(True, images or {}))(text)))
+    """Someone else's Markdown, with every word of it in sight."""
+    text, images = _without_pasted(text, images or {})
+    return _CLEANER.clean(
+        str(MarkdownWithMath(_StudentRenderer(images), _WithoutHtmlBlocks())(text))
+    )
 
 
 @lru_cache(maxsize=256)
 def lab_markdown(text: str) -> str:
     """The lab's own Markdown, which may fold hints with HTML."""
-    return _CLEANER.clean(str(MarkdownWithMath(_Renderer(False, {}))(text)))
+    images = {url: url for url in PASTED.findall(text)}
+    return _CLEANER.clean(str(MarkdownWithMath(_Renderer(images))(text)))
+
+
+def _without_pasted(text: str, images: dict[str, str]) -> tuple[str, dict[str, str]]:
+    """Give each pasted picture a name, as the parser takes long over megabytes, or gives up."""
+    images = dict(images)
+
+    def named(pasted: re.Match) -> str:
+        name = f"pasted-{len(images)}"
+        images[name] = "".join(pasted[0].split())
+        return name
+
+    return PASTED.sub(named, text), images
 
 
 def _without_mathjax(html: str) -> str:
@@ -97,21 +160,6 @@ def inert_cell_source(text: str, images: dict[str, str]) -> str:
     """A student's Markdown as one line of safe HTML, which any later Markdown pass leaves alone."""
     entities = {ord(char): f"&#{ord(char)};" for char in "\n\r$\\"}
     return _without_mathjax(markdown(text, images).strip().translate(entities))
-
-
-def pictures(files: dict[str, bytes], attachments: dict[str, Any]) -> dict[str, str]:
-    """The pictures that a student's Markdown may name, as data URLs."""
-    found = {}
-    for name, content in files.items():
-        if (kind := IMAGE_TYPES.get(name.rpartition(".")[2].lower())) and len(
-            content
-        ) < LARGEST_IMAGE:
-            found[name] = f"data:{kind};base64,{base64.b64encode(content).decode()}"
-    for name, bundle in attachments.items():
-        for kind, content in bundle.items() if isinstance(bundle, dict) else ():
-            text = "".join(map(str, content)) if isinstance(content, list) else content
-            found[f"attachment:{name}"] = f"data:{kind};base64,{text}"
-    return found
 
 
 def inert_outputs(outputs: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -1,0 +1,71 @@
+"""The pictures in a student's text: found by name, and made small enough for a page."""
+
+import base64
+import io
+import re
+from pathlib import PureWindowsPath
+from typing import Any
+from urllib.parse import unquote
+
+from PIL import Image, ImageOps
+
+KINDS = {"jpg": "jpeg", "svg": "svg+xml", "tif": "tiff"} | {
+    ending: ending for ending in ("png", "jpeg", "gif", "webp", "bmp", "tiff", "avif")
+}
+INLINE_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp|avif|svg\+xml);base64,[\w+/=\s]+\Z")
+# A phone's photograph is some 5 MB, and a marking page holds a class of them.
+LARGE, LONGEST_SIDE, MOST_PIXELS = 300_000, 1600, 80_000_000
+
+
+def data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def pictures(files: dict[str, bytes], attachments: dict[str, Any]) -> dict[str, str]:
+    """The pictures that a student's Markdown may name, as data URLs."""
+    found = {}
+    for name, content in files.items():
+        if kind := KINDS.get(name.rpartition(".")[2].lower()):
+            found[name] = data_url(f"image/{kind}", content)
+    for name, bundle in attachments.items():
+        for kind, content in bundle.items() if isinstance(bundle, dict) else ():
+            text = "".join(map(str, content)) if isinstance(content, list) else content
+            found[f"attachment:{name}"] = f"data:{kind};base64,{text}"
+    return found
+
+
+def file_name(address: str) -> str:
+    return PureWindowsPath(unquote(address).removeprefix("attachment:").partition("?")[0]).name
+
+
+def find_picture(address: str, images: dict[str, str]) -> str | None:
+    """An LMS drops folders, and a student's own computer may have ignored letter case."""
+    if exact := images.get(unquote(address).removeprefix("./")):
+        return exact
+    wanted = file_name(address).casefold()
+    named = {url for name, url in images.items() if file_name(name).casefold() == wanted}
+    return named.pop() if len(named) == 1 else None
+
+
+def fit_for_page(url: str) -> str | None:
+    """The picture in a form that browsers draw, or None if it is no picture."""
+    is_drawable = INLINE_IMAGE.match(url)
+    if is_drawable and (len(url) < LARGE or is_drawable[1] == "svg+xml"):
+        return url
+    try:
+        return _shrunk(base64.b64decode(url.partition(",")[2]))
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return url if is_drawable else None
+
+
+def _shrunk(content: bytes) -> str:
+    formats = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
+    with Image.open(io.BytesIO(content), formats=formats) as image:
+        if image.width * image.height > MOST_PIXELS:
+            raise ValueError("too many pixels to decode")
+        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        upright = ImageOps.exif_transpose(image).convert("RGBA")
+    paper = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
+    saved = io.BytesIO()
+    paper.convert("RGB").save(saved, "JPEG", quality=80)
+    return data_url("image/jpeg", saved.getvalue())
