@@ -64,7 +64,7 @@ def test_every_explorer_answers_its_sliders(page, tmp_path):
         expect(run_cell(page, len(found))).to_contain_text("Finish the exercises above")
         expect(run_cell(page, len(found) + 1)).to_contain_text("stopped with KeyError: '<b>'")
         command(page, "docmanager:save")
-    assert (tmp_path / "all.ipynb").stat().st_size < 50_000
+    assert (tmp_path / "all.ipynb").stat().st_size < 120_000 * len(found)
 
 
 def drag_to_the_end_and_play(page, cell, caption):

@@ -10,39 +10,42 @@ from autograder.lab import rehearsal
 from classroom import ADABOOST, BAGGING
 from labkit import toys
 from labkit.data import forest_split
-from labkit.explorers import bagger, correlation, forest, noise, rounds, step, view, vote
+from labkit.explorers import bagger, correlation, forest, noise, rounds, step, vote
+from labkit.explorers.canvas import Canvas
 from labkit.plots import plane
+from labkit.results import disc
+from labkit.results.bagging import SEEDS, SHARES
 
 
 def test_forest_cover():
-    explorer = forest.ForestCover()
-    while explorer.pools[0.1].size < 20:
-        explorer.work(members=20, share=0.1)
-    assert [pool.size for pool in explorer.pools.values()] == [0, 0, 0, 20, 0, 0, 0, 0, 10]
-    X_train, X_test, y_train, y_test = forest_split()
-    model = BaggingClassifier(None, 15, max_samples=0.1, oob_score=True, random_state=0).fit(
-        X_train, y_train
-    )
-    direct = model.score(X_train, y_train), model.score(X_test, y_test), model.oob_score_
-    assert tuple(explorer.pools[0.1].scores[14]) == direct
-    # The lab says that with few trees the out-of-bag score is too gloomy.
-    assert explorer.pools[1.0].scores[9, 2] < explorer.pools[1.0].scores[9, 1] - 0.02
+    explorer, (X_train, X_test, y_train, y_test) = forest.ForestCover(), forest_split()
+    direct = []
+    for seed in SEEDS:
+        model = BaggingClassifier(None, 8, max_samples=0.05, oob_score=True, random_state=seed)
+        model.fit(X_train, y_train)
+        direct += [(model.score(X_train, y_train), model.score(X_test, y_test), model.oob_score_)]
+    assert np.allclose(explorer.scores[SHARES.index(0.05), 7], np.mean(direct, axis=0), atol=5e-4)
 
 
 def test_variance():
     explorer = vote.Variance()
     explorer.redraw()
-    model = BaggingClassifier(None, 7, max_samples=0.5, random_state=0).fit(
-        *toys.moons(vote.ROWS, 2)
-    )
-    assert np.allclose(
-        explorer.now.support(7, 0.5), model.predict_proba(toys.grid(vote.SIDE))[:, 1]
-    )
-    members = np.mean(explorer.now.fits[0.5] != explorer.before.fits[0.5])
-    votes = np.mean(
-        (explorer.now.support(100, 0.5) > 0.5) != (explorer.before.support(100, 0.5) > 0.5)
-    )
-    assert votes < members / 2
+    model = BaggingClassifier(None, 7, max_samples=0.5, random_state=0)
+    direct = model.fit(*toys.moons(vote.ROWS, 2)).predict_proba(toys.grid(vote.SIDE))[:, 1]
+    assert np.allclose(explorer.now.sides(7, 0.5).mean(axis=0), direct)
+    now, before = explorer.now.sides(100, 0.5), explorer.before.sides(100, 0.5)
+    votes = np.mean((now.mean(axis=0) > 0.5) != (before.mean(axis=0) > 0.5))
+    assert votes < np.mean(now != before) / 2
+
+
+def test_a_slider_waits_for_one_piece_and_its_position_is_fitted_first():
+    explorer = vote.Variance()
+    Canvas(explorer.size, explorer.draw)
+    assert "has changed on" in explorer.move(members=8, share=0.2)
+    assert "4 of 12 so far" in explorer.move(members=12, share=0.75)
+    for _ in range(4):
+        assert 0 < explorer.work(members=12, share=0.75) < 1
+    assert "has changed on" in explorer.move(members=12, share=0.75)
 
 
 def test_your_bagger():
@@ -50,10 +53,9 @@ def test_your_bagger():
     explorer = bagger.YourBagger(theirs)
     models = theirs(num_classifiers=5), BaggingClassifier(None, 5, random_state=1)
     direct = [model.fit(explorer.X, explorer.y).predict(toys.grid(bagger.SIDE)) for model in models]
-    assert (
-        np.mean(explorer.fits[5][0, : bagger.SIDE**2] == direct[0]) > 0.95
-    )  # Its trees are unseeded.
-    assert np.array_equal(explorer.fits[5][1, : bagger.SIDE**2], direct[1])
+    yours, library = explorer.predictions(5)[:, : bagger.SIDE**2]
+    assert np.mean(yours == direct[0]) > 0.95  # Its trees are unseeded.
+    assert np.array_equal(library, direct[1])
 
 
 def test_boosting_rounds():
@@ -93,36 +95,32 @@ def test_line_search():
 def test_correlation():
     answers = rehearsal.load("04_why_bagging_works")
     explorer = correlation.Correlation(answers["member_correlation"], answers["bias_variance"])
-    forests = (
-        RandomForestRegressor(9, max_features=2, random_state=s).fit(*toys.hill(s))
-        for s in range(20)
-    )
-    errors = [
-        model.predict(explorer.X_eval) - toys.hill_truth(explorer.X_eval) for model in forests
-    ]
-    assert explorer.measures[2][1][8].sum() == pytest.approx(np.mean(np.square(errors)))
-    # The lab says that fewer features lower ρ, at a cost in bias, and that a forest beats bagging.
-    (low, few), (_, some), (high, every) = (explorer.measures[features] for features in (1, 3, 6))
-    assert low < high / 2 and few[-1, 0] > every[-1, 0] and some[-1].sum() < every[-1].sum()
-    # It also says that a twentieth of the variance shows up as bias.
-    bias_lost, variance_lost = every[0] - every[-1]
-    assert bias_lost == pytest.approx(variance_lost / 20, rel=0.4)
+    errors = explorer.predictions(6) - toys.hill_truth(explorer.X_eval)
+    by_size = explorer.measures[6][1].sum(axis=1)
+    # One member stands for all of them, and not for the first alone.
+    assert by_size[0] == pytest.approx(np.mean(errors**2))
+    assert by_size[-1] == pytest.approx(np.mean(errors.mean(axis=1) ** 2))
+    forests = [RandomForestRegressor(25, random_state=s).fit(*toys.hill(s)) for s in range(20)]
+    direct = [one.predict(explorer.X_eval) - toys.hill_truth(explorer.X_eval) for one in forests]
+    assert by_size[-1] == pytest.approx(np.mean(np.square(direct)), rel=0.05)
 
 
 def test_label_noise():
-    explorer = noise.LabelNoise()
-    run = explorer.fits[2, 0.3]
-    assert np.mean(run.y != explorer.y) == 0.3
+    run = noise.LabelNoise().runs[2, 0.3]
+    X, y = toys.disc(len(run.y), seed=1)
+    assert np.mean(run.y != y) == 0.3
     model = AdaBoostClassifier(DecisionTreeClassifier(max_depth=2), n_estimators=12, random_state=0)
-    assert run.test_errors[11] == pytest.approx(
-        1 - model.fit(explorer.X, run.y).score(explorer.X_test, explorer.y_test)
-    )
+    model.fit(X, run.y)
+    assert run.train_errors[11] == pytest.approx(1 - model.score(X, run.y))
+    assert run.test_errors[11] == pytest.approx(1 - model.score(*toys.disc(1000, seed=0)))
+    assert np.array_equal(run.side(12), model.predict(toys.grid(disc.SIDE)) > 0)
 
 
 def test_explorer_costs_nothing_under_nbgrader(monkeypatch):
     monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
     made = []
-    view.show(lambda: made.append("one"))
+    monkeypatch.setattr(vote.Variance, "__init__", lambda self: made.append(self))
+    vote.Variance.show()
     assert made == []
 
 

@@ -1,5 +1,7 @@
 """The student's McBaggingClassifier beside scikit-learn's."""
 
+import time
+
 import ipywidgets as widgets
 import numpy as np
 from matplotlib.artist import Artist
@@ -8,10 +10,13 @@ from sklearn.ensemble import BaggingClassifier
 
 from labkit import toys
 from labkit.checking.isolation import isolated
-from labkit.explorers.base import Explorer, Fits, count_slider
+from labkit.explorers.base import Explorer
+from labkit.explorers.sliders import count_slider
 from labkit.plots import plane
 
 SIDE, MOST = 70, 30
+# A student's fit cannot be cut into pieces, so all are made at once, unless they prove slow.
+PATIENCE_SECONDS = 2
 
 
 class YourBagger(Explorer):
@@ -20,24 +25,29 @@ class YourBagger(Explorer):
         self.X, self.y = toys.moons(200, seed=1)
         X_test, self.y_test = toys.moons(1000, seed=2)
         self.asked = np.vstack([toys.grid(SIDE), X_test])
-        self.fits = Fits(range(1, MOST + 1), self._fit)
+        # The first k members of one ensemble are the ensemble of k.
+        library = BaggingClassifier(None, MOST, random_state=1).fit(self.X, self.y)
+        votes = np.cumsum([tree.predict_proba(self.asked) for tree in library], axis=0)
+        self.theirs = library.classes_[votes.argmax(axis=2)]
+        self.yours: dict[int, np.ndarray] = {}
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while len(self.yours) < MOST and time.monotonic() < deadline:
+            self.predictions(len(self.yours) + 1)
 
-    def _fit(self, members: int) -> np.ndarray:
+    def predictions(self, members: int) -> np.ndarray:
         """The student's predictions, then scikit-learn's: for the grid, then for the test rows."""
-        with isolated():
-            yours = self.bagger(num_classifiers=members)
-            yours.fit(self.X.copy(), self.y.copy())
-            labels = np.asarray(yours.predict(self.asked.copy()))
-        if labels.shape != (len(self.asked),):
-            raise ValueError("predict did not return one label for each row")
-        theirs = BaggingClassifier(None, members, random_state=1).fit(self.X, self.y)
-        return np.array([labels, theirs.predict(self.asked)])
+        if members not in self.yours:
+            with isolated():
+                model = self.bagger(num_classifiers=members)
+                model.fit(self.X.copy(), self.y.copy())
+                labels = np.asarray(model.predict(self.asked.copy()))
+            if labels.shape != (len(self.asked),):
+                raise ValueError("predict did not return one label for each row")
+            self.yours[members] = labels
+        return np.array([self.yours[members], self.theirs[members - 1]])
 
     def sliders(self) -> dict[str, widgets.ValueWidget]:
         return {"members": count_slider("num_classifiers", 1, MOST)}
-
-    def work(self, members: int) -> float:
-        return self.fits.work()
 
     def draw(self, figure: Figure) -> list[Artist]:
         self.panels, moving = [], []
@@ -52,7 +62,7 @@ class YourBagger(Explorer):
         return moving
 
     def move(self, members: int) -> str:
-        on_grid, on_test = np.split(self.fits[members], [SIDE**2], axis=1)
+        on_grid, on_test = np.split(self.predictions(members), [SIDE**2], axis=1)
         for (regions, edge), labels in zip(self.panels, on_grid):
             regions.set_data(plane.shade(labels == 2))
             edge.set_data(*plane.boundary(labels == 2))

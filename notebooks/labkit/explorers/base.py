@@ -1,13 +1,17 @@
-"""What an explorer is, apart from how it reaches the screen."""
+"""What an explorer is. `canvas` makes its pictures, and `view` puts them on the screen."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-SHARES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
+from labkit.explorers.canvas import Canvas
+from labkit.explorers.view import View, apologise
+
+_views: dict[type, View] = {}
 
 
 class Explorer:
@@ -19,9 +23,27 @@ class Explorer:
     @classmethod
     def show(cls, *answers: Any) -> None:
         """Put it on the screen. While nbgrader runs the lab, this does nothing."""
-        from labkit.explorers import view  # It imports this module.
-
-        view.show(cls, *answers)
+        if os.environ.get("NBGRADER_EXECUTION"):
+            return
+        try:
+            explorer = cls(*answers)
+            view = View(
+                Canvas(explorer.size, explorer.draw),
+                sliders=explorer.sliders(),
+                buttons=explorer.buttons(),
+                move=explorer.move,
+                work=explorer.work,
+            )
+        except Exception as error:
+            if not answers:
+                raise
+            apologise(error)
+            return
+        # When its cell is run again, the old explorer must stop working and let go of its memory.
+        if old := _views.pop(cls, None):
+            old.close()
+        _views[cls] = view
+        view.open()
 
     def sliders(self) -> dict[str, widgets.ValueWidget]:
         """The sliders, under the names by which `move` and `work` receive their values."""
@@ -39,49 +61,5 @@ class Explorer:
         raise NotImplementedError
 
     def work(self, *args: Any, **position: Any) -> float:
-        """Do a small piece of the fitting, this position's first. Return the share now done."""
+        """Fit ahead, for the few milliseconds that a slider can wait. Return the share now done."""
         return 1.0
-
-
-class Fits(dict):
-    """Results that are computed when first asked for, or ahead of time by `work`."""
-
-    def __init__(self, wanted: Iterable[Any], compute: Callable[[Any], Any]) -> None:
-        self.wanted, self.compute = list(wanted), compute
-
-    def __missing__(self, key: Any) -> Any:
-        self[key] = self.compute(key)
-        return self[key]
-
-    def work(self) -> float:
-        for key in self.wanted:
-            if key not in self:
-                self[key] = self.compute(key)
-                break
-        return len(self) / len(self.wanted)
-
-
-def _look() -> dict[str, Any]:
-    return {"style": {"description_width": "115px"}, "layout": {"width": "395px"}}
-
-
-def count_slider(label: str, value: int, highest: int) -> widgets.IntSlider:
-    return widgets.IntSlider(value, min=1, max=highest, description=label, **_look())
-
-
-def number_slider(label: str, value: float, low: float, high: float) -> widgets.FloatSlider:
-    return widgets.FloatSlider(value, min=low, max=high, step=0.01, description=label, **_look())
-
-
-def choice_slider(
-    label: str, value: float, options: Iterable[float], form: str
-) -> widgets.SelectionSlider:
-    named = [(format(option, form), option) for option in options]
-    return widgets.SelectionSlider(options=named, value=value, description=label, **_look())
-
-
-def bagging_sliders(members: int, share: float) -> dict[str, widgets.ValueWidget]:
-    return {
-        "members": count_slider("n_estimators", members, 100),
-        "share": choice_slider("max_samples", share, SHARES, ".0%"),
-    }

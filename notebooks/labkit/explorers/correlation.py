@@ -10,33 +10,41 @@ from sklearn.ensemble import RandomForestRegressor
 
 from labkit import toys
 from labkit.checking.isolation import isolated
-from labkit.explorers.base import Explorer, Fits, count_slider
+from labkit.explorers.base import Explorer
+from labkit.explorers.pieces import Pieces
+from labkit.explorers.sliders import count_slider
 from labkit.style import BLUE, GREEN, ORANGE, RED
 
 MEMBERS, SETS, FEATURES = 25, 20, range(1, 7)
+TREES_A_PIECE = 5
+PIECES_A_SET = MEMBERS // TREES_A_PIECE
 
 
 class Correlation(Explorer):
     def __init__(self, member_correlation: Callable, bias_variance: Callable) -> None:
         self.member_correlation, self.bias_variance = member_correlation, bias_variance
-        self.X_eval = toys.hill(seed=999)[0]
-        # One forest is one piece of work, so that the sliders never wait long for the kernel.
-        self.forests = Fits([(f, seed) for f in FEATURES[::-1] for seed in range(SETS)], self._fit)
-        self.measures = Fits(FEATURES[::-1], self._measure)
+        self.X_eval = toys.hill(seed=999)[0].astype(np.float32)
+        self.forests = Pieces(FEATURES[::-1], SETS * PIECES_A_SET, self._fit)
+        self.measures = {6: self.measure(6)}
 
-    def _fit(self, key: tuple[int, int]) -> list[np.ndarray]:
-        features, seed = key
-        forest = RandomForestRegressor(MEMBERS, max_features=features, random_state=seed)
-        return [tree.predict(self.X_eval) for tree in forest.fit(*toys.hill(seed))]
+    def _fit(self, features: int, piece: int) -> list[np.ndarray]:
+        forest = RandomForestRegressor(TREES_A_PIECE, max_features=features, random_state=piece)
+        forest.fit(*toys.hill(piece // PIECES_A_SET))
+        return [tree.predict(self.X_eval, check_input=False) for tree in forest]
 
-    def _measure(self, features: int) -> tuple[float, np.ndarray]:
-        """ρ, and the squared bias and the variance of the first 1, 2, ... members."""
-        predictions = np.array([self.forests[features, seed] for seed in range(SETS)])
-        truth, sizes = toys.hill_truth(self.X_eval), range(1, MEMBERS + 1)
+    def predictions(self, features: int) -> np.ndarray:
+        """By training set, member and point."""
+        return np.reshape(self.forests.first(self.forests.count, features), (SETS, MEMBERS, -1))
+
+    def measure(self, features: int) -> tuple[float, np.ndarray]:
+        """ρ, and the squared bias and the variance of an average of 1, 2, ... members."""
+        predictions, truth = self.predictions(features), toys.hill_truth(self.X_eval)
+        totals, parts = np.zeros_like(predictions), []
         with isolated():
-            parts = [
-                self.bias_variance(predictions[:, :size].mean(axis=1), truth) for size in sizes
-            ]
+            for size in range(1, MEMBERS + 1):
+                # Every member starts an ensemble, so that no figure rests on one tree's luck.
+                totals += np.roll(predictions, size - 1, axis=1)
+                parts.append(self.bias_variance(totals.reshape(-1, len(truth)) / size, truth))
             return float(self.member_correlation(predictions)[0]), np.array(parts, dtype=float)
 
     def sliders(self) -> dict[str, widgets.ValueWidget]:
@@ -46,10 +54,13 @@ class Correlation(Explorer):
         }
 
     def work(self, members: int, features: int) -> float:
-        done = self.forests.work()
-        while len(self.measures) < len(self.forests) // SETS:
-            self.measures.work()
-        return done
+        for one in FEATURES:
+            if one not in self.measures and self.forests.is_whole(one):
+                self.measures[one] = self.measure(one)
+                break
+        else:
+            self.forests.work(features)
+        return (self.forests.done() + len(self.measures) / len(FEATURES)) / 2
 
     def draw(self, figure: Figure) -> list[Artist]:
         axes = figure.subplots(1, 3)
@@ -84,7 +95,8 @@ class Correlation(Explorer):
         return [self.rho, *self.curves, *self.dots]
 
     def move(self, members: int, features: int) -> str:
-        rho, by_size = self.measures[features]
+        # What is not fitted yet is left undrawn.
+        rho, by_size = self.measures.get(features, (np.nan, np.full((MEMBERS, 2), np.nan)))
         ready = sorted(self.measures)
         by_features = np.array([self.measures[f][1][members - 1] for f in ready])
         self.rho.set_data(ready, [self.measures[f][0] for f in ready])
@@ -100,6 +112,8 @@ class Correlation(Explorer):
             self.dots, (features, features, members), (rho, bias + variance, bias + variance)
         ):
             dot.set_data([x], [y])
+        if features not in self.measures:
+            return f"The forests with max_features = {features} are being fitted."
         return (
             f"Each split chooses among {features} of the 6 features, and the members' correlation "
             f"is <b>{rho:.3f}</b>.<br>"

@@ -4,14 +4,13 @@ import ipywidgets as widgets
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
-from sklearn.ensemble import BaggingClassifier
-from sklearn.tree import DecisionTreeClassifier
 
-from labkit.data import forest_split
-from labkit.explorers.base import SHARES, Explorer, bagging_sliders
+from labkit import results
+from labkit.explorers.base import Explorer
+from labkit.explorers.sliders import bagging_sliders
+from labkit.results.bagging import MOST, SHARES, accuracies
 from labkit.style import BLUE, GREEN, GREY, ORANGE
 
-MOST = 100
 CURVES = {
     "Training": (ORANGE, "--", "s"),
     "Test": (BLUE, "-", "o"),
@@ -19,56 +18,15 @@ CURVES = {
 }
 
 
-class Pool:
-    """The scores of the first k trees of one ensemble, for every k. The trees are not kept."""
-
-    def __init__(self, share: float, X: np.ndarray, y: np.ndarray, n_train: int) -> None:
-        self.share, self.X, self.y, self.n_train = share, X, y, n_train
-        # Ensembles of one that share a generator draw what one large ensemble would.
-        self.generator = np.random.RandomState(0)
-        self.totals = np.zeros((len(y), y.max()))
-        self.unseen_totals = np.zeros((n_train, y.max()))
-        self.scores = np.full((MOST, len(CURVES)), np.nan)
-        self.size = 0
-
-    def grow(self) -> None:
-        n = self.n_train
-        model = BaggingClassifier(None, 1, max_samples=self.share, random_state=self.generator)
-        probabilities = model.fit(self.X[:n], self.y[:n]).predict_proba(self.X)
-        self.totals += probabilities
-        probabilities[model.estimators_samples_[0]] = 0
-        self.unseen_totals += probabilities[:n]
-        right = model.classes_[self.totals.argmax(axis=1)] == self.y
-        unseen_right = model.classes_[self.unseen_totals.argmax(axis=1)] == self.y[:n]
-        judged = self.unseen_totals.any(axis=1)
-        self.scores[self.size] = right[:n].mean(), right[n:].mean(), unseen_right[judged].mean()
-        self.size += 1
-
-
 class ForestCover(Explorer):
     def __init__(self) -> None:
-        X_train, X_test, y_train, y_test = forest_split()
-        self.n_train = len(y_train)
-        self.one_tree = (
-            DecisionTreeClassifier(random_state=0).fit(X_train, y_train).score(X_test, y_test)
-        )
-        X, y = np.vstack([X_train, X_test]).astype(np.float32), np.concatenate([y_train, y_test])
-        self.pools = {share: Pool(share, X, y, self.n_train) for share in SHARES}
-        for _ in range(10):
-            self.pools[1.0].grow()
+        shipped = results.load("bagging")
+        self.one_tree, self.n_train = float(shipped["one tree"]), int(shipped["rows"])
+        # By share, number of trees and curve.
+        self.scores = np.stack([accuracies(name.lower()).mean(axis=0) for name in CURVES], axis=2)
 
     def sliders(self) -> dict[str, widgets.ValueWidget]:
         return bagging_sliders(10, 1.0)
-
-    def work(self, members: int, share: float) -> float:
-        pools = self.pools.values()
-        # First the current point, then the curve across it, then whichever pool lags.
-        pool = min(
-            pools, key=lambda p: (p.size >= members, p.share != share or p.size >= members, p.size)
-        )
-        if pool.size < MOST:
-            pool.grow()
-        return sum(pool.size for pool in pools) / (MOST * len(pools))
 
     def draw(self, figure: Figure) -> list[Artist]:
         left, right = figure.subplots(1, 2, sharey=True)
@@ -92,8 +50,7 @@ class ForestCover(Explorer):
         return [*self.rules, *self.lines, *self.dots]
 
     def move(self, members: int, share: float) -> str:
-        by_size = self.pools[share].scores
-        by_share = np.array([pool.scores[members - 1] for pool in self.pools.values()])
+        by_size, by_share = self.scores[SHARES.index(share)], self.scores[:, members - 1]
         here = by_size[members - 1]
         panels = ((np.arange(1, MOST + 1), by_size, members), (np.array(SHARES), by_share, share))
         for panel, (settings, scores, setting) in enumerate(panels):
@@ -103,8 +60,6 @@ class ForestCover(Explorer):
                 self.dots[3 * panel + curve].set_data([setting], [here[curve]])
         rows = int(share * self.n_train)
         cost = f"Cost: {members} × {rows:,} rows a tree = <b>{members * rows:,}</b> rows"
-        if np.isnan(here).any():
-            return f"These trees are being fitted: {self.pools[share].size} so far.<br>{cost}"
         scored = " · ".join(f"{name} <b>{score:.3f}</b>" for name, score in zip(CURVES, here))
         return (
             f"{scored} · Against one tree on the test set "

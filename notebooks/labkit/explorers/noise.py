@@ -1,64 +1,28 @@
 """AdaBoost against label noise, by rounds and depth."""
 
-from dataclasses import dataclass
-from itertools import product
-
 import ipywidgets as widgets
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
-from sklearn.ensemble import AdaBoostClassifier
-from sklearn.tree import DecisionTreeClassifier
 
-from labkit import toys
-from labkit.explorers.base import Explorer, Fits, choice_slider, count_slider
+from labkit.explorers.base import Explorer
+from labkit.explorers.sliders import choice_slider, count_slider
 from labkit.plots import plane
+from labkit.results.disc import DEPTHS, NOISES, ROUNDS, Run, training_set
 from labkit.style import BLUE, ORANGE, RED
-
-ROUNDS, SIDE, ROWS = 100, 90, 200
-DEPTHS, NOISES = (1, 2, 3, 4), (0.0, 0.1, 0.2, 0.3)
-
-
-@dataclass
-class Run:
-    """A row of `sides` and an entry of each error for every round."""
-
-    y: np.ndarray
-    sides: np.ndarray
-    train_errors: np.ndarray
-    test_errors: np.ndarray
 
 
 class LabelNoise(Explorer):
     def __init__(self) -> None:
-        self.X, self.y = toys.disc(ROWS, seed=1)
-        self.X_test, self.y_test = toys.disc(1000, seed=5)
-        self.fits = Fits(product(DEPTHS, NOISES), self._fit)
-
-    def _fit(self, key: tuple[int, float]) -> Run:
-        depth, noise = key
-        # The rows are in no order, so the first few are as good as a random few.
-        y = np.where(np.arange(ROWS) < noise * ROWS, -self.y, self.y)
-        model = AdaBoostClassifier(
-            DecisionTreeClassifier(max_depth=depth), n_estimators=ROUNDS, random_state=0
-        )
-        stages = list(
-            model.fit(self.X, y).staged_predict(np.vstack([self.X, self.X_test, toys.grid(SIDE)]))
-        )
-        # Boosting stops at a perfect tree, and then stays as it is.
-        stages += stages[-1:] * (ROUNDS - len(stages))
-        train, test, grid = np.split(np.array(stages), [ROWS, ROWS + len(self.y_test)], axis=1)
-        return Run(y, grid > 0, np.mean(train != y, axis=1), np.mean(test != self.y_test, axis=1))
+        self.X, self.y = training_set(noise=0)
+        self.runs = {(depth, noise): Run(depth, noise) for depth in DEPTHS for noise in NOISES}
 
     def sliders(self) -> dict[str, widgets.ValueWidget]:
         return {
             "depth": choice_slider("Tree depth", 3, DEPTHS, "d"),
-            "noise": choice_slider("Labels flipped", 0.1, NOISES, ".0%"),
-            "rounds": count_slider("Rounds", 5, ROUNDS),
+            "noise": choice_slider("Labels flipped", 0.2, NOISES, ".0%"),
+            "rounds": count_slider("Rounds", 4, ROUNDS),
         }
-
-    def work(self, depth: int, noise: float, rounds: int) -> float:
-        return self.fits.work()
 
     def draw(self, figure: Figure) -> list[Artist]:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.2])
@@ -84,9 +48,10 @@ class LabelNoise(Explorer):
         return [self.regions, *self.marks, self.edge, self.rings, self.train, self.test, self.here]
 
     def move(self, depth: int, noise: float, rounds: int) -> str:
-        run, t = self.fits[depth, noise], rounds - 1
-        self.regions.set_data(plane.shade(run.sides[t]))
-        self.edge.set_data(*plane.boundary(run.sides[t]))
+        run, t = self.runs[depth, noise], rounds - 1
+        side = run.side(rounds)
+        self.regions.set_data(plane.shade(side))
+        self.edge.set_data(*plane.boundary(side))
         for marks, label in zip(self.marks, (1, -1)):
             marks.set_offsets(self.X[run.y == label])
         self.rings.set_data(*self.X[run.y != self.y].T)

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from labkit import toys
 from labkit.checking.isolation import isolated
-from labkit.explorers.base import Explorer, count_slider
+from labkit.explorers.base import Explorer
+from labkit.explorers.sliders import count_slider
 from labkit.plots import plane
 from labkit.stumps import stump_pool
 from labkit.style import BLUE, GREY, RED

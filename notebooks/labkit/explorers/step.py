@@ -8,7 +8,8 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from labkit.checks.boosting_example import BY_HAND
-from labkit.explorers.base import Explorer, number_slider
+from labkit.explorers.base import Explorer
+from labkit.explorers.sliders import number_slider
 from labkit.style import BLUE, ORANGE, RED
 
 LOW, HIGH = -0.2, 1.8

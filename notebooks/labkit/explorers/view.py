@@ -1,7 +1,6 @@
 """Puts an explorer on the screen, and keeps its fitting going between the student's moves."""
 
 import asyncio
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -11,34 +10,13 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import HTML, display
 
-from labkit.explorers.base import Explorer
+from labkit.explorers import still
 from labkit.explorers.canvas import Canvas
 from labkit.progress import bar
 
 # Fitting waits this long after a move, so that a drag has the kernel to itself.
 QUIET_SECONDS = 0.2
 REFRESH_SECONDS = 0.25
-
-_views: dict[type, "View"] = {}
-
-
-def show(kind: Callable[..., Explorer], *answers: Any) -> None:
-    if os.environ.get("NBGRADER_EXECUTION"):
-        return
-    try:
-        explorer = kind(*answers)
-        view = View(explorer)
-    except Exception as error:
-        if not answers:
-            raise
-        display(HTML(apology(error)))
-        return
-    # When its cell is run again, the old explorer must stop working and let go of its memory.
-    if old := _views.pop(type(explorer), None):
-        old.close()
-    _views[type(explorer)] = view
-    display(view.box)
-    view.start_working()
 
 
 def apology(error: Exception) -> str:
@@ -52,11 +30,30 @@ def apology(error: Exception) -> str:
     )
 
 
+def apologise(error: Exception) -> None:
+    display(HTML(apology(error)))
+
+
+class Box(widgets.VBox):
+    def __repr__(self) -> str:
+        """This is what a viewer without widgets prints, and there the still has said it all."""
+        return ""
+
+
 class View:
-    def __init__(self, explorer: Explorer) -> None:
-        self.explorer = explorer
-        self.sliders = explorer.sliders()
-        self.canvas = Canvas(explorer)
+    """`move` and `work` are an explorer's methods of those names."""
+
+    def __init__(
+        self,
+        canvas: Canvas,
+        *,
+        sliders: dict[str, widgets.ValueWidget],
+        buttons: dict[str, Callable[[], None]],
+        move: Callable[..., str],
+        work: Callable[..., float],
+    ) -> None:
+        self.canvas, self.sliders, self.buttons = canvas, sliders, buttons
+        self.move, self.work = move, work
         # JupyterLab may deliver a slider's move on another thread than the one that is fitting.
         self.lock = threading.RLock()
         self.loop = asyncio.get_running_loop()
@@ -72,12 +69,19 @@ class View:
         )
         self.caption = widgets.HTML(layout={"height": "64px", "overflow": "hidden"})
         self.progress = widgets.HTML(layout={"height": "30px"})
-        rows = [widgets.HBox(self._controls(), layout={"flex_flow": "row wrap"})]
-        self.box = widgets.VBox(
-            [*rows, self.image, self.caption, self.progress], layout={"max_width": f"{width}px"}
+        controls = widgets.HBox(self._controls(), layout={"flex_flow": "row wrap"})
+        hider = widgets.HTML(still.hider(self.image.model_id), layout={"display": "none"})
+        self.box = Box(
+            [controls, self.image, self.caption, self.progress, hider],
+            layout={"max_width": f"{width}px"},
         )
-        self.box.add_class("labkit-explorer")
+        self.box.add_class(still.EXPLORER)
         self.refresh()
+
+    def open(self) -> None:
+        display(still.still(bytes(self.image.value), self.image.model_id), raw=True)
+        display(self.box)
+        self.start_working()
 
     def _controls(self) -> list[widgets.Widget]:
         controls = list(self.sliders.values())
@@ -90,7 +94,7 @@ class View:
             # Linked in the browser, the two would each send a message ahead of the picture.
             self.link = widgets.link((play, "value"), (rounds, "value"))
             controls.append(play)
-        for label, action in self.explorer.buttons().items():
+        for label, action in self.buttons.items():
             controls.append(widgets.Button(description=label, layout={"width": "200px"}))
             controls[-1].on_click(lambda _, action=action: self._pressed(action))
         return controls
@@ -100,7 +104,7 @@ class View:
 
     def refresh(self) -> None:
         with self.lock:
-            caption = self.explorer.move(**self.position())
+            caption = self.move(**self.position())
             self.image.value = self.canvas.picture()
             self.caption.value = f'<div style="line-height:1.5;font-size:14px">{caption}</div>'
 
@@ -125,12 +129,12 @@ class View:
         done, shown_at = 0.0, 0.0
         while done < 1:
             # Sleeping hands the kernel back, so that other cells and the sliders get their turn.
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(0.002)
             if time.monotonic() < self.moved_at + QUIET_SECONDS:
                 continue
             try:
                 with self.lock:
-                    done = self.explorer.work(**self.position())
+                    done = self.work(**self.position())
             except Exception as error:
                 self.caption.value, self.progress.value = apology(error), ""
                 return

@@ -1,0 +1,1 @@
+"""Each module's `run` makes the arrays that labkit ships under that module's name."""
