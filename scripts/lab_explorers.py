@@ -18,8 +18,8 @@ class Found:
 
     def preamble(self) -> str:
         return (
-            "from autograder import "
-            f"bare\nglobals().update(rehearsal.load({self.lab!r}))\n{self.imports}\n"
+            "from autograder.lab import "
+            f"rehearsal\nglobals().update(rehearsal.load({self.lab!r}))\n{self.imports}\n"
         )
 
     def show(self) -> str:

@@ -87,7 +87,7 @@ def test_line_search():
     lowest = min(
         np.arange(step.LOW, step.HIGH, 0.01), key=lambda alpha: explorer.parts(alpha).sum()
     )
-    model = AdaBoostClassifier(n_estimators=1).fit(step.BY_HAND.H[:, [2]], step.BY_HAND.y)
+    model = AdaBoostClassifier(n_estimators=1).fit(step.H, step.Y)
     assert lowest == pytest.approx(model.estimator_weights_[0] / 2, abs=0.005)
     assert np.allclose(explorer.parts(explorer.formula), [2, 2])
 

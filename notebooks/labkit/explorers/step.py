@@ -7,12 +7,13 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from labkit.checks.boosting_example import BY_HAND
 from labkit.explorers.base import Explorer
 from labkit.explorers.sliders import number_slider
 from labkit.style import BLUE, ORANGE, RED
 
 LOW, HIGH = -0.2, 1.8
+# The labels, and the column of H for h₂, which is wrong on row 0 alone.
+Y, H = np.array([1, -1, 1, -1, 1]), np.array([[-1], [-1], [1], [-1], [1]])
 
 
 class LineSearch(Explorer):
@@ -20,14 +21,13 @@ class LineSearch(Explorer):
 
     def __init__(self, loss: Callable, learner_weight: Callable) -> None:
         self.loss = loss
-        self.formula = float(learner_weight(BY_HAND.errors[0]))
+        self.formula = float(learner_weight(1 / 5))
 
     def parts(self, alpha: float) -> np.ndarray:
         """The loss on the rows that the learner gets right, and on those it gets wrong."""
-        H, y = BY_HAND.H[:, [BY_HAND.chosen[0]]], BY_HAND.y
-        right = H[:, 0] == y
+        right = H[:, 0] == Y
         return np.array(
-            [self.loss(np.array([alpha]), H[rows], y[rows]) for rows in (right, ~right)]
+            [self.loss(np.array([alpha]), H[rows], Y[rows]) for rows in (right, ~right)]
         )
 
     def sliders(self) -> dict[str, widgets.ValueWidget]:

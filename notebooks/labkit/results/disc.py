@@ -26,7 +26,7 @@ class Run:
             shipped["errors"][at],
         )
         boxes = shipped["boxes"]
-        self.tree, bottom, top, left, right = boxes[2:, (at == boxes[:2].T).all(axis=1)]
+        self.tree, bottom, top, left, right = boxes[2:, np.equal(boxes[:2].T, at).all(axis=1)]
         cells = np.arange(SIDE)[:, None]
         self.up, self.across = (
             (bottom <= cells) & (cells <= top),
