@@ -1,0 +1,116 @@
+"""A table as an LMS or a spreadsheet saved it, read so that it can be written back as it was."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.files import MB
+
+MOST_BYTES = 20 * MB
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A byte that is not UTF-8 is written back untouched, and is read as Excel's plain CSV means it.
+STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+NUMBER = re.compile(r"\d+(?:([.,])(\d+))?")
+
+Rows = list[list[str]]
+
+
+def cell(row: list[str], column: int) -> str:
+    return row[column].strip().translate(STRAY_BYTES) if column < len(row) else ""
+
+
+def plain(text: str) -> str:
+    """Text without the case and spacing that people vary."""
+    return " ".join(text.translate(STRAY_BYTES).casefold().split())
+
+
+@dataclass
+class Table:
+    """`rows` holds every row of the file, and `top` is the place of the header among them."""
+
+    path: Path
+    rows: Rows
+    top: int
+    delimiter: str
+    newline: str
+    encoding: str
+    is_quoted: bool
+
+    @property
+    def header(self) -> list[str]:
+        return [plain(title) for title in self.rows[self.top]]
+
+    @property
+    def body(self) -> Rows:
+        return [row for row in self.rows[self.top + 1 :] if "".join(row).strip()]
+
+    def decimal_mark(self) -> str:
+        numbers = (NUMBER.fullmatch(text.strip()) for row in self.body for text in row)
+        marks = (found[1] for found in numbers if found and found[1] and len(found[2]) != 3)
+        return next(marks, "," if self.delimiter == ";" else ".")
+
+    def encode(self) -> bytes:
+        text = io.StringIO()
+        csv.writer(
+            text,
+            delimiter=self.delimiter,
+            lineterminator=self.newline,
+            quoting=csv.QUOTE_ALL if self.is_quoted else csv.QUOTE_MINIMAL,
+        ).writerows(self.rows)
+        return text.getvalue().encode(self.encoding, "surrogateescape")
+
+
+def read_table(path: Path, find_header: Callable[[Rows], int | None], *, wanted: str) -> Table:
+    """The separator is the one with which `find_header` succeeds. `wanted` says what it seeks."""
+    text, encoding = _read_text(path)
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_BYTES))
+    for delimiter in ",;\t|":
+        rows, fault = _split(text, delimiter)
+        if (top := find_header(rows)) is None:
+            continue
+        if fault:
+            raise UserError(f"{path} has a quotation mark out of place, from line {fault} on.")
+        newline = re.search(r"\r\n|\n|\r", text)
+        return Table(
+            path,
+            rows,
+            top,
+            delimiter,
+            newline=newline[0] if newline else "\n",
+            encoding=encoding,
+            is_quoted=delimiter.join(f'"{title}"' for title in rows[top]) in text,
+        )
+    if len(text.strip().splitlines()) == 1:
+        raise UserError(f"{path} has one line, and so no rows below a header.")
+    raise UserError(f"{path} has no header row with {wanted}.")
+
+
+def _read_text(path: Path) -> tuple[str, str]:
+    if not path.is_file() or path.stat().st_size > MOST_BYTES:
+        raise UserError(f"{path} is not a file, or is over the limit of {MOST_BYTES // MB} MB.")
+    content = path.read_bytes()
+    if content.startswith(WORKBOOKS):
+        raise UserError(f"{path} is a workbook or a zip. Save the sheet as CSV.")
+    encoding = json.detect_encoding(content)
+    try:
+        return content.decode(encoding, "surrogateescape"), encoding
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is cut short, or is not text.") from None
+
+
+def _split(text: str, delimiter: str) -> tuple[Rows, int]:
+    """The rows, and the line on which they stop making sense, if there is one."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    rows, read = [], 0
+    try:
+        for row in reader:
+            rows.append(row)
+            read = reader.line_num
+    except csv.Error:
+        return rows, read + 1
+    return rows, 0
