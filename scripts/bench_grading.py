@@ -21,8 +21,9 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 from autograder.commands.grading.simulate import hand_in, random_answers
-from autograder.course.folders import CONFIG_FILE, Course, Lab
+from autograder.course.folders import Course, Lab
 from autograder.course.gradebook import LabBook
+from autograder.course.layout import CONFIG_FILE
 from autograder.course.scaffold import make_course
 from autograder.lab import rehearsal
 from autograder.lab.bank import samples

@@ -85,7 +85,7 @@ def grade(lab, works=None, **options):
 
 def results(lab):
     with lab.course.gradebook() as book:
-        return {one.student: one for one in standings(LabBook(book, lab))}
+        return {one.student: one for one in standings(LabBook(book, lab.course.lab(lab.name)))}
 
 
 def total(standing):

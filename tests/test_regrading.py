@@ -14,8 +14,8 @@ import psutil
 import pytest
 
 from autograder import files
-from autograder.commands.grading import batch
 from autograder.course.gradebook import LabBook
+from autograder.course.results import accept
 from autograder.errors import UserError
 from classroom import (
     ADABOOST,
@@ -89,7 +89,7 @@ def test_manual_marks_survive_and_are_flagged_when_their_answer_changes(lab):
     assert (standing.marks.total, standing.marks.comments) == (FULL + 4, {"why_descent": "Nearly."})
 
     mark(lab, "student01", "why_descent", 5)
-    batch.accept(lab, ["student01"])
+    accept(lab, ["student01"])
     grade(lab, force=True)
     assert total(results(lab)["student01"]) == FULL + 5
 
@@ -117,7 +117,7 @@ def test_corrupt_resubmission_leaves_the_earlier_result(lab, then):
     assert lab.notebook("autograded", "student01").read_bytes() == earlier
     assert "earlier submission" in feedback(lab, "student01")
     if then == "accepted":
-        batch.accept(lab, ["student01"])
+        accept(lab, ["student01"])
     grade(lab, {"student01": notebook()} if then == "mended" else {})
     assert total(results(lab)["student01"]) == (FULL if then == "mended" else FULL - 3)
 
@@ -144,10 +144,10 @@ def test_full_disk_at_any_write_never_leaves_a_wrong_final_score(lab, monkeypatc
     writes = iter(range(99))
 
     def unless_full(write):
-        def guarded(*args):
+        def guarded(*args, **options):
             if next(writes) >= failing_write:
                 raise OSError(errno.ENOSPC, "No space left on device")
-            return write(*args)
+            return write(*args, **options)
 
         return guarded
 
@@ -222,7 +222,7 @@ def test_summary_and_exit_status(lab):
 def test_record_from_a_later_release_is_refused(lab):
     grade(lab, {"student01": notebook()})
     (lab.course.root / "grading" / ADABOOST / "student01.json").write_text(
-        json.dumps({"format": 2})
+        json.dumps({"format": 99})
     )
     with pytest.raises(UserError, match="newer"):
         grade(lab)

@@ -39,6 +39,7 @@ def run(args: argparse.Namespace) -> int:
     from autograder.commands.grading import batch
     from autograder.commands.grading.summary import needing_attention, summary
     from autograder.course.folders import Course
+    from autograder.course.results import accept
 
     lab = Course.at(Path.cwd()).lab(args.lab)
     students = lab.course.submitters(lab.name)
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
             f"Nobody has submitted {lab.name}. Use `ensemble-labs import` or `nbgrader collect`."
         )
     if args.accept:
-        batch.accept(lab, args.accept)
+        accept(lab, args.accept)
     wanted = sorted(set(args.student or students))
     outcome = batch.grade(lab, wanted, force=args.force, jobs=args.jobs, scheduler=args.scheduler)
     print(summary(lab, outcome))

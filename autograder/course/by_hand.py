@@ -81,28 +81,29 @@ class Note:
 
 @lru_cache(maxsize=8)
 def schemes_of(lab: Lab) -> dict[str, Scheme]:
-    return schemes(nbformat.read(lab.notebook("source"), as_version=4), lab.course.config)
+    return schemes(nbformat.NotebookNode(cells=lab.cells("source")), lab.course.config)
 
 
 def _names(lab: Lab) -> dict[str, str]:
-    return {"assignment": lab.name, "notebook": lab.notebook("source").stem}
+    """With several notebooks, a cell's key names its own."""
+    return {"assignment": lab.name, "notebook": lab.stems[0] if len(lab.stems) == 1 else ""}
 
 
 def grades(db: Session, lab: Lab, student: str | None = None) -> dict[tuple[str, str], Grade]:
     """nbgrader's own rows, by student and grade_id."""
-    who, names = SubmittedAssignment.student_id, _names(lab)
+    who = SubmittedAssignment.student_id
     query = (
-        select(who, BaseCell.name, Grade)
+        select(who, Notebook.name, BaseCell.name, Grade)
         .select_from(Grade)
         .join(SubmittedNotebook, Grade.notebook_id == SubmittedNotebook.id)
         .join(SubmittedAssignment, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
         .join(Notebook, SubmittedNotebook.notebook_id == Notebook.id)
         .join(Assignment, Notebook.assignment_id == Assignment.id)
         .join(BaseCell, Grade.cell_id == BaseCell.id)
-        .where(Assignment.name == names["assignment"], Notebook.name == names["notebook"])
+        .where(Assignment.name == lab.name, Notebook.name.in_(lab.stems))
     )
     rows = db.execute(query.where(who == student) if student else query)
-    return {(name, cell): grade for name, cell, grade in rows}
+    return {(name, lab.key(stem, cell)): grade for name, stem, cell, grade in rows}
 
 
 def history(db: Session, lab: Lab, student: str | None = None) -> dict[tuple[str, str], list[Note]]:

@@ -1,152 +1,178 @@
 """Reads and writes one lab's part of nbgrader's gradebook, in few queries and few commits."""
 
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections import Counter
+from datetime import datetime, timedelta
+from typing import Any
 
-from nbformat.v4 import new_notebook
 from nbgrader.api import (
     BaseCell,
     Comment,
     Grade,
     Gradebook,
     MissingEntry,
+    Notebook,
     Student,
     SubmittedAssignment,
     SubmittedNotebook,
 )
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.orm import Query
 
+from autograder.course import by_hand
 from autograder.course.folders import Lab
+from autograder.course.lateness import Penalties
+from autograder.course.marks import Marks
 from autograder.errors import UserError
-from autograder.judging.score import Scored
-from autograder.lab.cells import exercise_of
-
-
-@dataclass
-class Marks:
-    """One student's marks, by grade_id. `stale` marks were given by hand to an earlier answer."""
-
-    flagged: bool = False
-    late_penalty: float = 0
-    scores: dict[str, float] = field(default_factory=dict)
-    unmarked: list[str] = field(default_factory=list)
-    stale: list[str] = field(default_factory=list)
-    comments: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def total(self) -> float:
-        return max(0, sum(self.scores.values()) - self.late_penalty)
 
 
 class LabBook:
+    """Nothing here commits, so that a caller's changes are saved together or not at all."""
+
     def __init__(self, book: Gradebook, lab: Lab) -> None:
-        self.book, self.lab = book, lab
+        self.book, self.lab, self.db = book, lab, book.db
+        self.penalties = Penalties(lab.course)
         try:
-            notebook = book.find_notebook(lab.name, lab.name)
-            cells = [*notebook.grade_cells, *notebook.task_cells]
+            notebooks = {stem: book.find_notebook(stem, lab.name) for stem in lab.stems}
         except MissingEntry:
-            cells = []
-        wanted = {name: worth for e in lab.exercises for name, worth in e.cells.items()}
-        if {cell.name: cell.max_score for cell in cells if cell.max_score} != wanted:
+            notebooks = {}
+        self.stems = {notebook.id: stem for stem, notebook in notebooks.items()}
+        self.names: dict[str, str] = {}
+        self.graded: dict[str, float] = {}
+        for stem, notebook in notebooks.items():
+            for cell in (*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells):
+                self.names[cell.id] = lab.key(stem, cell.name)
+            for cell in (*notebook.grade_cells, *notebook.task_cells):
+                self.graded[self.names[cell.id]] = cell.max_score
+        if not notebooks or {key: most for key, most in self.graded.items() if most} != lab.worth:
             raise UserError(
                 f"The gradebook does not have the tests and points of source/{lab.name}. "
                 f"Run `nbgrader generate_assignment {lab.name} --force` first."
             )
-        self.notebook_id, self.assignment_id = notebook.id, notebook.assignment_id
-        self.graded_cells = [cell.id for cell in cells]
-        self.answer_cells = [cell.id for cell in (*notebook.solution_cells, *notebook.task_cells)]
-        self.due = notebook.assignment.duedate
-        self.names = dict(
-            book.db.query(BaseCell.id, BaseCell.name).filter_by(notebook_id=self.notebook_id).all()
-        )
+        self.assignment = notebooks[lab.stems[0]].assignment
 
-    def _of(self, query: Query, student: str | None) -> Query:
-        query = query.join(SubmittedAssignment).filter(
-            SubmittedNotebook.notebook_id == self.notebook_id
-        )
+    def _rows(self, student: str | None, *columns: Any, of: Any = None) -> Query:
+        """One row for each submitted notebook, or for each of their grades or comments."""
+        query = self.db.query(*columns).select_from(SubmittedNotebook).join(SubmittedAssignment)
+        query = query.filter(SubmittedNotebook.notebook_id.in_(self.stems))
+        query = query.join(of).join(BaseCell, of.cell_id == BaseCell.id) if of else query
         return query.filter(SubmittedAssignment.student_id == student) if student else query
 
     def marks(self, student: str | None = None) -> dict[str, Marks]:
-        who, query = SubmittedAssignment.student_id, self.book.db.query
-        heads = query(who, SubmittedNotebook.flagged, SubmittedNotebook.late_submission_penalty)
-        rows = self._of(heads.select_from(SubmittedNotebook), student)
-        found = {name: Marks(flagged, penalty or 0) for name, flagged, penalty in rows}
-        grades = query(
-            who, Grade.cell_id, Grade.score, Grade.manual_score, Grade.needs_manual_grade
-        )
-        for name, cell, score, manual, waits in self._of(
-            grades.select_from(Grade).join(SubmittedNotebook), student
-        ):
-            found[name].scores[self.names[cell]] = score
-            if waits:
-                (found[name].unmarked if manual is None else found[name].stale).append(
-                    self.names[cell]
-                )
-        comments = query(who, Comment.cell_id, Comment.manual_comment).select_from(Comment)
-        for name, cell, text in self._of(comments.join(SubmittedNotebook), student):
+        work, notebook = SubmittedAssignment, SubmittedNotebook
+        where = work.student_id, notebook.notebook_id, BaseCell.name
+        values = Grade.score, Grade.auto_score, Grade.manual_score, Grade.needs_manual_grade
+        # SQLite's driver starts no transaction for reading, but a savepoint is one: these queries
+        # then see one state of the gradebook, whatever is being committed.
+        with self.db.begin_nested():
+            due = self.assignment.duedate
+            heads = work.student_id, notebook.flagged, work.timestamp, work.extension
+            submitted = self._rows(student, *heads).all()
+            grades = self._rows(student, *where, *values, of=Grade).order_by(*where).all()
+            texts = self._rows(student, *where, Comment.manual_comment, of=Comment)
+            comments = texts.order_by(*where).all()
+            notes = by_hand.notes(self.db(), self.lab, student)
+        found: dict[str, Marks] = {}
+        for who, flagged, handed_in, extension in submitted:
+            marks = found.setdefault(who, Marks(handed_in=handed_in, by_hand=notes.get(who, {})))
+            marks.flagged |= bool(flagged)
+            if due and handed_in:
+                late = handed_in - due - (extension or timedelta())
+                marks.seconds_late = max(0, late.total_seconds())
+        sums: Counter[tuple[str, str]] = Counter()
+        for who, notebook_id, name, score, *rest in grades:
+            stem = self.stems[notebook_id]
+            self._add_grade(found[who], self.lab.key(stem, name), score, *rest)
+            sums[who, stem] += score
+        for (who, stem), score in sums.items():
+            found[who].penalties[stem] = self.penalties.of(who, score, found[who].seconds_late)
+        for who, notebook_id, name, text in comments:
             if text:
-                found[name].comments[self.names[cell]] = text
+                found[who].comments[self.lab.key(self.stems[notebook_id], name)] = text
         return found
 
-    def _submitted(self, student: str) -> SubmittedNotebook | None:
-        return self._of(self.book.db.query(SubmittedNotebook), student).one_or_none()
+    def _add_grade(
+        self,
+        marks: Marks,
+        key: str,
+        score: float,
+        auto: float | None,
+        manual: float | None,
+        waits: bool,
+    ) -> None:
+        marks.scores[key], marks.auto[key] = score, auto
+        if manual is None:
+            marks.unmarked += [key] * (waits or auto is None)
+        else:
+            marks.manual[key] = manual
+            marks.stale += [key] * waits
+            marks.too_high += [key] * (round(manual - self.graded.get(key, 0), 6) > 0)
 
     def enrol(self, student: str) -> None:
-        try:
-            self.book.find_student(student)
-        except MissingEntry:
-            self.book.add_student(student)
+        if self.db.get(Student, student) is None:
+            self.db.add(Student(id=student))
+
+    def submitted(self, student: str) -> list[SubmittedNotebook]:
+        """As `Gradebook.add_submission` makes them, if need be, but in the caller's transaction."""
+        found = self._rows(student, SubmittedNotebook).all()
+        if missing := self.stems.keys() - {one.notebook_id for one in found}:
+            self.enrol(student)
+            whose = {"assignment_id": self.assignment.id, "student_id": student}
+            work = self.db.query(SubmittedAssignment).filter_by(**whose).one_or_none()
+            work = work or SubmittedAssignment(**whose)
+            found += [add_submitted(self.book, work, self.db.get(Notebook, id)) for id in missing]
+        return found
+
+    def grade(self, student: str, key: str) -> Grade:
+        rows = (grade for one in self.submitted(student) for grade in one.grades)
+        return next(grade for grade in rows if self.names[grade.cell_id] == key)
+
+    def comment(self, student: str, key: str) -> Comment | None:
+        """nbgrader has none for a test."""
+        rows = (comment for one in self.submitted(student) for comment in one.comments)
+        return next((comment for comment in rows if self.names[comment.cell_id] == key), None)
 
     def flag(self, student: str, flagged: bool = True) -> None:
-        if submitted := self._submitted(student):
-            submitted.flagged = flagged
-            self.book.db.commit()
+        notebooks = self._rows(student, SubmittedNotebook).all()
+        if any(one.flagged for one in notebooks) != flagged:
+            for one in notebooks:
+                one.flagged = flagged
 
     def record(
         self,
         student: str,
-        scored: Scored,
+        scores: dict[str, float | None],
+        *,
         changed: set[str],
-        flagged: bool,
         handed_in: datetime | None,
     ) -> None:
-        """Write all of a student's automatic scores in one transaction. Manual ones stay."""
-        submitted = self._submitted(student) or self._add(student)
-        for grade in submitted.grades:
-            name = self.names[grade.cell_id]
-            score = scored.scores.get(name, 0)
-            if grade.manual_score is None:
-                grade.needs_manual_grade = score is None
-            elif exercise_of(name) in changed or score != grade.auto_score:
-                grade.needs_manual_grade = True
-            grade.auto_score = score
-        submitted.flagged, submitted.late_submission_penalty = flagged, None
-        submitted.assignment.timestamp = handed_in
-        self.book.db.commit()
-        if self.due and handed_in and handed_in > self.due:
-            self._penalise(student)
+        """Manual scores stay, and are in doubt if their cell has `changed` or scores otherwise."""
+        for submitted in self.submitted(student):
+            submitted.assignment.timestamp = handed_in
+            for grade in submitted.grades:
+                key = self.names[grade.cell_id]
+                if grade.manual_score is None:
+                    grade.needs_manual_grade = scores[key] is None
+                elif key in changed or scores[key] != grade.auto_score:
+                    grade.needs_manual_grade = True
+                grade.auto_score = scores[key]
 
-    def _add(self, student: str) -> SubmittedNotebook:
-        """As `Gradebook.add_submission`, but inside our transaction, so none is ever half made."""
-        db = self.book.db
-        if db.get(Student, student) is None:
-            db.add(Student(id=student))
-        submitted = SubmittedNotebook(
-            notebook_id=self.notebook_id,
-            assignment=SubmittedAssignment(assignment_id=self.assignment_id, student_id=student),
-            grades=[Grade(cell_id=cell) for cell in self.graded_cells],
-            comments=[Comment(cell_id=cell) for cell in self.answer_cells],
-        )
-        db.add(submitted)
-        return submitted
+    def store_penalties(self) -> None:
+        """For whatever reads the gradebook with nbgrader alone."""
+        marks, who = self.marks(), SubmittedAssignment.student_id
+        for student, one in self._rows(None, who, SubmittedNotebook):
+            penalty = marks[student].penalties.get(self.stems[one.notebook_id])
+            one.late_submission_penalty = penalty or None
 
-    def _penalise(self, student: str) -> None:
-        lab, course = self.lab.name, self.lab.course
-        where = {
-            "notebook": lab,
-            "assignment": lab,
-            "student": student,
-            "db_url": course.folders.db_url,
-        }
-        AssignLatePenalties(config=course.config).preprocess(new_notebook(), {"nbgrader": where})
+
+def add_submitted(
+    book: Gradebook, work: SubmittedAssignment, notebook: Notebook
+) -> SubmittedNotebook:
+    graded = (*notebook.grade_cells, *notebook.task_cells)
+    answered = (*notebook.solution_cells, *notebook.task_cells)
+    submitted = SubmittedNotebook(
+        notebook_id=notebook.id,
+        grades=[Grade(cell_id=cell.id) for cell in graded],
+        comments=[Comment(cell_id=cell.id) for cell in answered],
+    )
+    book.db.add_all([work, submitted])
+    submitted.assignment = work
+    return submitted

@@ -1,13 +1,13 @@
 """Makes courses and handouts. It adds what is missing, and overwrites nothing."""
 
-import logging
 import shutil
 from pathlib import Path
 
 import nbformat
-from nbgrader.converters import GenerateAssignment, NbGraderException
 
-from autograder.course.folders import CONFIG_FILE, Course, Lab
+from autograder.course.folders import Course, Lab
+from autograder.course.layout import CONFIG_FILE
+from autograder.course.releasing import generate
 from autograder.course.workspace import make_folder
 from autograder.errors import UserError
 from autograder.files import new_folder, write_files, write_whole, write_zip
@@ -43,16 +43,7 @@ def make_course(folder: Path, labs: list[str] | None = None) -> list[str]:
                 write_files(partial, public_files(lab))
                 write_files(course.root / "private" / lab, private_files(lab))
         if course.has_lab(lab) and not course.lab(lab).notebook("release").exists():
-            course.folders.assignment_id = lab
-            log = logging.getLogger(__name__)  # Its errors reach the terminal, and its chatter not.
-            try:
-                GenerateAssignment(
-                    course.folders, config=course.config, force=True, log=log
-                ).start()
-            except NbGraderException:
-                raise UserError(
-                    f"nbgrader could not generate {lab}, for the reason above."
-                ) from None
+            generate(course, lab)
             added.append(lab)
     return added
 

@@ -10,14 +10,29 @@ from autograder.sandbox.job import Limits
 
 
 class Grading(Configurable):
-    cell_seconds = Float(Limits.cell_seconds, min=0.1).tag(config=True)
-    submission_seconds = Float(Limits.submission_seconds, min=0.1).tag(config=True)
-    memory_mb = Int(Limits.memory_mb, min=64).tag(config=True)
-    output_mb = Float(Limits.output_mb, min=0.01).tag(config=True)
-    file_mb = Int(Limits.file_mb, min=1).tag(config=True)
-    disk_mb = Int(Limits.disk_mb, min=1).tag(config=True)
-    processes = Int(Limits.processes, min=1).tag(config=True)
-    allow_uncontained = Bool(False).tag(config=True)
+    cell_seconds = Float(
+        Limits.cell_seconds, min=0.1, config=True, help="Seconds that one cell may run."
+    )
+    submission_seconds = Float(
+        Limits.submission_seconds,
+        min=0.1,
+        config=True,
+        help="Seconds that a whole notebook may run.",
+    )
+    memory_mb = Int(Limits.memory_mb, min=64, config=True, help="Memory for a submission, in MB.")
+    output_mb = Float(
+        Limits.output_mb, min=0.01, config=True, help="Output kept of a notebook, in MB."
+    )
+    file_mb = Int(
+        Limits.file_mb, min=1, config=True, help="The largest file that code may write, in MB."
+    )
+    disk_mb = Int(Limits.disk_mb, min=1, config=True, help="All that code may write, in MB.")
+    processes = Int(
+        Limits.processes, min=1, config=True, help="Processes that a submission may have at once."
+    )
+    allow_uncontained = Bool(
+        False, config=True, help="Run code that cannot be contained, with all your rights."
+    )
 
     @classmethod
     def of(cls, config: Config) -> "Grading":

@@ -1,14 +1,17 @@
-"""Where each student stands on a lab. The summary, the exports and the report all ask here."""
+"""Where each student stands on a lab. Whatever shows or exports a score asks here."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-from autograder.course import records
+from nbgrader.api import Student
+
+from autograder.course import by_hand, records
+from autograder.course.basis import CHANGES, basis
 from autograder.course.folders import Lab
-from autograder.course.gradebook import LabBook, Marks
+from autograder.course.gradebook import LabBook
+from autograder.course.marks import Marks
 from autograder.course.records import Record
 from autograder.course.upload import Upload
-from autograder.lab.cells import exercise_of
 from autograder.submission.reading import Unusable, digest, read_folder
 
 State = Literal[
@@ -18,14 +21,19 @@ State = Literal[
 
 @dataclass
 class Standing:
-    """Only in the state "graded" is `marks.total` a final score."""
-
     student: str
     name: str
     state: State
     marks: Marks | None = None
     record: Record = field(default_factory=Record)
     reasons: list[str] = field(default_factory=list)
+    # Whether the cells' scores are those of the lab as it is now, held back or not.
+    is_current: bool = False
+
+    @property
+    def is_final(self) -> bool:
+        """Only then may `marks.total` be shown as the student's score."""
+        return self.state == "graded"
 
     @property
     def is_autograded(self) -> bool:
@@ -41,8 +49,10 @@ class Standing:
 
 
 def submission_digest(lab: Lab, student: str) -> str:
+    """Blank if nothing was handed in."""
+    folder = lab.path("submitted", student)
     try:
-        return digest(read_folder(lab.path("submitted", student)))
+        return digest(read_folder(folder)) if folder.is_dir() else ""
     except (Unusable, OSError) as problem:
         return str(problem)
 
@@ -50,37 +60,81 @@ def submission_digest(lab: Lab, student: str) -> str:
 def standings(book: LabBook, digests: dict[str, str] | None = None) -> list[Standing]:
     """`digests` saves reading again the submissions that the caller has just read."""
     lab, marks = book.lab, book.marks()
-    names = {s.id: " ".join(filter(None, (s.first_name, s.last_name))) for s in book.book.students}
-    handed_in = set(lab.course.submitters(lab.name))
-    found = []
-    for student in sorted(names.keys() | handed_in):
-        one = Standing(student, names.get(student, ""), "did not submit", marks.get(student))
-        if student in handed_in or one.marks:
-            one.record = records.load(lab, student)
-            now = one.record.submission
-            if student in handed_in:
-                now = (digests or {}).get(student) or submission_digest(lab, student)
-            one.state, one.reasons = _state(one.marks, one.record, now)
-        elif _is_id_of_another_lab(lab, student):
-            continue
-        found.append(one)
-    return found
+    names = {one.id: _name(one) for one in book.book.students}
+    everyone = [
+        _standing(lab, student, names.get(student, ""), marks.get(student), digests or {})
+        for student in sorted(names.keys() | lab.course.submitters(lab.name))
+    ]
+    return [
+        one
+        for one in everyone
+        if one.state != "did not submit" or not _is_id_of_another_lab(lab, one.student)
+    ]
 
 
-def _state(marks: Marks | None, record: Record, submission: str) -> tuple[State, list[str]]:
-    if not record.submission or record.submission != submission or not (marks or record.problem):
-        return "not graded yet", []
+def standing_of(book: LabBook, student: str, digests: dict[str, str] | None = None) -> Standing:
+    name, marks = _name(book.db.get(Student, student)), book.marks(student).get(student)
+    return _standing(book.lab, student, name, marks, digests or {})
+
+
+def _name(student: Student | None) -> str:
+    return " ".join(filter(None, (student.first_name, student.last_name))) if student else ""
+
+
+def _standing(
+    lab: Lab, student: str, name: str, marks: Marks | None, digests: dict[str, str]
+) -> Standing:
+    """The one place that decides whether a score is final."""
+    handed_in = digests.get(student) or submission_digest(lab, student)
+    record = records.load(lab, student)
+
+    def stands(state: State, reasons: list[str], *, is_current: bool = False) -> Standing:
+        return Standing(student, name, state, marks, record, reasons, is_current=is_current)
+
+    if not handed_in and not (marks and (marks.manual or record.basis)):
+        return stands("did not submit", [])
+    if handed_in and handed_in != record.submission:
+        return stands("not graded yet", [])
+    outdated = _outdated(lab, marks, record)
+    if handed_in and not record.problem and outdated:
+        return stands("not graded yet", [f"{outdated}, so run `ensemble-labs grade`"])
     if marks is None:
-        return "needs attention", [record.problem]
-    reasons = []
+        return stands("needs attention", [record.problem])
+    # With no notebook to grade again, only a mark for every cell can stand in for a result.
+    if outdated and not lab.worth.keys() <= marks.manual.keys():
+        cause = record.problem if handed_in else "nothing is handed in"
+        earlier = f" (since the earlier result, {outdated})" if record.basis else ""
+        return stands("needs attention", [cause + earlier])
+    if doubts := _doubts(lab, marks, record):
+        return stands("needs attention", doubts, is_current=True)
+    if unmarked := sorted(lab.worth.keys() & marks.unmarked):
+        return stands("awaits manual marks", unmarked, is_current=True)
+    return stands("graded", [], is_current=True)
+
+
+def _outdated(lab: Lab, marks: Marks | None, record: Record) -> str:
+    """Why the gradebook's automatic scores may not be what grading would give now."""
+    if not record.basis:
+        return "grading did not finish"
+    for part in ("grader", "tests", "limits"):
+        if record.basis.get(part) != basis(lab)[part]:
+            return CHANGES[part]
+    return "" if marks and marks.auto == record.scores else "the gradebook has other scores"
+
+
+def _doubts(lab: Lab, marks: Marks, record: Record) -> list[str]:
+    doubts = []
     if marks.flagged:
-        kept = [f"{record.problem} (the earlier result is kept)"] if record.problem else []
-        reasons += [*kept, *record.attention] or ["flagged in the Formgrader"]
-    stale = sorted({exercise_of(name) for name in marks.stale})
-    reasons += [f"`{name}` changed after it was marked by hand" for name in stale]
-    if reasons:
-        return "needs attention", reasons
-    return ("awaits manual marks", sorted(marks.unmarked)) if marks.unmarked else ("graded", [])
+        earlier = " (the earlier result is kept)" if record.basis else ""
+        doubts += [record.problem + earlier] if record.problem else []
+        doubts = doubts + record.doubts or [record.flag_note or "flagged in the Formgrader"]
+    stale = sorted(set(map(lab.exercise_of, marks.stale)))
+    doubts += [f"`{name}` changed after it was marked by hand" for name in stale]
+    doubts += [
+        f"`{key}` has a mark of {marks.manual[key]:g}, and is out of {lab.worth.get(key, 0):g}"
+        for key in sorted(marks.too_high)
+    ]
+    return doubts + by_hand.behind(lab, marks.by_hand)
 
 
 def _is_id_of_another_lab(lab: Lab, student: str) -> bool:

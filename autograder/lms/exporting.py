@@ -89,7 +89,7 @@ def _bundle(lab: Lab, everyone: list[Standing], path: Path) -> list[str]:
     for one in everyone:
         page = lab.notebook("feedback", one.student).with_suffix(".html")
         if one.is_autograded:
-            refresh_feedback(lab, one.student, one.marks, one.record)
+            refresh_feedback(lab, one)
         if one.is_autograded and page.is_file():
             prefix = Upload.load(lab.path("submitted", one.student)).prefix or f"{one.student}/"
             pages[f"{prefix}{lab.name}_feedback.html"] = page.read_bytes()

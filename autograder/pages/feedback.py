@@ -2,17 +2,17 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
 from autograder.course import records
 from autograder.course.folders import Lab
-from autograder.course.gradebook import Marks
-from autograder.course.records import Record
+from autograder.course.plain_feedback import NO_SCORE, plain_page
+from autograder.course.standing import Standing
 from autograder.files import write_whole
 from autograder.judging.score import OUR_KEY
-from autograder.lab.cells import exercise_of, grade_id, role
+from autograder.lab.cells import grade_id, role
 from autograder.lab.exercises import Exercise
 from autograder.pages.render import render
 from autograder.submission.reading import EXCHANGE_FILES
@@ -32,21 +32,21 @@ class Part:
     checks: list[tuple[str, Verdict]] = field(default_factory=list)
 
 
-def feedback_page(
-    lab: Lab, student: str, marks: Marks, record: Record, cells: list[NotebookNode]
-) -> str:
+def feedback_page(lab: Lab, standing: Standing, cells: list[NotebookNode]) -> str:
+    if not (standing.is_current and (marks := standing.marks)):
+        return NO_SCORE
     parts = {
         exercise.name: Part(
             exercise,
             sum(marks.scores.get(name, 0) for name in exercise.cells),
             any(name in marks.unmarked for name in exercise.cells),
-            [text for name, text in marks.comments.items() if exercise_of(name) == exercise.name],
+            [text for name, text in marks.comments.items() if name in exercise.names],
         )
         for exercise in lab.exercises
     }
     part = next(iter(parts.values()))
     for cell in cells:
-        part = parts.get(exercise_of(grade_id(cell)), part)
+        part = parts.get(lab.exercise_of(grade_id(cell)), part)
         if role(cell) == "test":
             part.checks.append((grade_id(cell), Verdict(**cell.metadata[OUR_KEY])))
         elif role(cell) in ("answer", "written") or is_own(cell):
@@ -56,35 +56,31 @@ def feedback_page(
         "feedback.html",
         title=title,
         lab=lab,
-        student=student,
+        student=standing.student,
+        standing=standing,
         marks=marks,
-        record=record,
+        record=standing.record,
         parts=list(parts.values()),
     )
 
 
-def refresh_feedback(
-    lab: Lab,
-    student: str,
-    marks: Marks | None,
-    record: Record,
-    cells: list[NotebookNode] | None = None,
-) -> None:
-    """Write the page, unless it already shows these marks and comments."""
-    page, graded = (
-        lab.notebook("feedback", student).with_suffix(".html"),
-        lab.notebook("autograded", student),
-    )
-    if marks is None or not record.submission or not graded.is_file():
+def refresh_feedback(lab: Lab, standing: Standing, cells: list[NotebookNode] | None = None) -> None:
+    """Write a page for each graded notebook, unless they already show this standing."""
+    student, record = standing.student, standing.record
+    graded = lab.course.notebooks("autograded", lab.name, student).keys() & lab.stems
+    pages = {stem: lab.notebook("feedback", student, stem).with_suffix(".html") for stem in graded}
+    shown = standing.state, standing.is_current, standing.marks, record.problem, lab.exercises
+    digest = hashlib.sha256(repr(shown).encode()).hexdigest()
+    if not pages or (record.feedback == digest and all(map(Path.is_file, pages.values()))):
         return
-    shown = (sorted(marks.scores.items()), sorted(marks.comments.items()), sorted(marks.unmarked))
-    digest = hashlib.sha256(repr((shown, marks.late_penalty, record.problem)).encode()).hexdigest()
-    if record.feedback == digest and page.is_file():
-        return
-    cells = cells or nbformat.read(graded, as_version=4).cells
-    write_whole(page, feedback_page(lab, student, marks, record, cells))
+    for stem, path in pages.items():
+        if lab.is_lab:
+            page = feedback_page(lab, standing, cells or lab.cells("autograded", student))
+        else:
+            page = plain_page(lab, standing, stem)
+        write_whole(path, page)
     for name in EXCHANGE_FILES:  # `nbgrader release_feedback` looks for these beside the page.
-        if graded.with_name(name).is_file():
-            write_whole(page.with_name(name), graded.with_name(name).read_bytes())
+        if (path := lab.path("autograded", student) / name).is_file():
+            write_whole(lab.path("feedback", student) / name, path.read_bytes())
     record.feedback = digest
     records.save(lab, student, record)

@@ -1,0 +1,88 @@
+"""One student's submission on its way through a pool: a job for each of its notebooks."""
+
+from concurrent.futures import Future
+from datetime import datetime
+from pathlib import Path
+
+from nbgrader.utils import parse_utc
+
+from autograder.course.folders import Course, Lab
+from autograder.course.results import Result
+from autograder.course.settings import Grading
+from autograder.judging.grading import conclude, prepare
+from autograder.judging.pools import Pool
+from autograder.submission.reading import (
+    EXCHANGE_FILES,
+    Unusable,
+    digest,
+    is_notebook,
+    read_folder,
+)
+
+
+class Work:
+    def __init__(self, lab: Lab, student: str, settings: Grading, pool: Pool) -> None:
+        """Starts the jobs. Raises `Unusable` if a person must look at the files first."""
+        files = read_folder(lab.path("submitted", student))
+        self.student, self.digest, self.handed_in = student, digest(files), _timestamp(files)
+        stems, self.attention = _notebooks(lab, files)
+        self.beside = _beside(lab, files)
+        self.prepared = {
+            stem: prepare(
+                lab.packages[stem],
+                files,
+                limits=settings.limits(),
+                secrets=secrets(lab.course),
+                allow_uncontained=settings.allow_uncontained,
+            )
+            for stem in stems
+        }
+        self.futures = {stem: pool.submit(one.job) for stem, one in self.prepared.items()}
+
+    def unfinished(self) -> list[Future]:
+        return [future for future in self.futures.values() if not future.done()]
+
+    def result(self) -> Result:
+        return Result(
+            digest=self.digest,
+            handed_in=self.handed_in,
+            scored={
+                stem: conclude(one, self.futures[stem].result())
+                for stem, one in self.prepared.items()
+            },
+            files=self.beside,
+            attention=self.attention,
+        )
+
+
+def secrets(course: Course) -> list[str]:
+    exchange = (course.config.Exchange.get(name) for name in ("root", "cache"))
+    return [str(Path(folder).resolve()) for folder in (course.root, *exchange) if folder]
+
+
+def _notebooks(lab: Lab, files: dict[str, bytes]) -> tuple[list[str], list[str]]:
+    """Which to grade, and any doubt. A lone notebook is looked for under any name."""
+    if len(lab.stems) == 1:
+        return lab.stems, []
+    wanted = {f"{stem}.ipynb": stem for stem in lab.stems}
+    missing = ", ".join(name for name in wanted if name not in files)
+    others = ", ".join(name for name in files if is_notebook(name) and name not in wanted)
+    doubts = [f"it lacks {missing}, but has {others}"] if missing and others else []
+    if wanted.keys().isdisjoint(files):
+        raise Unusable(doubts[0] if doubts else "there is no notebook")
+    return [stem for name, stem in wanted.items() if name in files], doubts
+
+
+def _beside(lab: Lab, files: dict[str, bytes]) -> dict[str, bytes]:
+    """Releasing feedback needs the exchange's files. A lab's pictures are in its cells."""
+    if lab.is_lab:
+        return {name: files[name] for name in EXCHANGE_FILES if name in files}
+    return {name: one for name, one in files.items() if not is_notebook(name)} | lab.package.files
+
+
+def _timestamp(files: dict[str, bytes]) -> datetime | None:
+    try:
+        text = files.get("timestamp.txt", b"").decode("utf-8-sig").strip()
+        return parse_utc(text) if text else None
+    except (ValueError, OverflowError):
+        raise Unusable("timestamp.txt does not hold a date and time") from None

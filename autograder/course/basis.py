@@ -1,0 +1,39 @@
+"""All that a submission's automatic scores depend on, besides the submission."""
+
+import hashlib
+import platform
+from functools import cache, lru_cache
+from importlib.metadata import version
+
+from autograder.course import source
+from autograder.course.folders import Lab
+from autograder.course.settings import Grading
+from autograder.lab.package import fingerprint
+from autograder.paths import PACKAGE
+
+GRADING_CODE = ("lab", "submission", "sandbox", "judging")
+LIBRARIES = ("ipython", "nbgrader", "numpy", "pandas", "scikit-learn", "scipy")
+# What an instructor is told when each part differs from what a score was reached under.
+CHANGES = {
+    "tests": "the tests or points have changed",
+    "limits": "the limits have changed",
+    "grader": "ensemble-labs or a library has changed version",
+}
+
+
+@lru_cache(maxsize=8)
+def basis(lab: Lab) -> dict[str, str]:
+    limits = Grading.of(lab.course.config).limits()
+    return {
+        "tests": source.digest(lab.packages),
+        "limits": fingerprint(repr(limits).encode()),
+        "grader": _grader(),
+    }
+
+
+@cache
+def _grader() -> str:
+    code = sorted(path for name in GRADING_CODE for path in (PACKAGE / name).rglob("*.py"))
+    versions = [*platform.python_version_tuple()[:2], *map(version, LIBRARIES)]
+    parts = [*versions, *(fingerprint(path.read_bytes()) for path in code)]
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]

@@ -1,0 +1,93 @@
+"""Where a course keeps things, and the lock that its writers take."""
+
+import os
+import stat
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+
+CONFIG_FILE = "nbgrader_config.py"
+STEPS = ("source", "release", "submitted", "autograded", "feedback")
+OUR_FOLDERS = (
+    *("private", "history", "grading", "replaced"),
+    *("handouts", "marking", "exports", "reports"),
+)
+
+
+class Layout:
+    def __init__(self, folders: CourseDirectory, config: Config) -> None:
+        self.folders, self.config = folders, config
+        self.root = Path(folders.root).resolve()
+        # nbgrader runs `alembic` to make a gradebook, and our environment may not be activated.
+        scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+        if scripts not in path.split(os.pathsep):
+            os.environ["PATH"] = os.pathsep.join([scripts, path])
+
+    def path(self, step: str, lab: str, student: str = ".") -> Path:
+        """`step` is one of nbgrader's `STEPS`, or one of our folders that has a folder a lab."""
+        if step not in STEPS:
+            return self.root / step / lab
+        return Path(self.folders.format_path(self._folder_of(step), student, lab))
+
+    def _folder_of(self, step: str) -> str:
+        return getattr(self.folders, f"{step}_directory")
+
+    def assignments(self) -> list[str]:
+        found = (self.root / self._folder_of("source")).glob("[!.]*")
+        return sorted(path.name for path in found if self.notebooks("source", path.name))
+
+    def notebooks(self, step: str, lab: str, student: str = ".") -> dict[str, Path]:
+        paths = sorted(self.path(step, lab, student).glob("[!.]*.ipynb"))
+        return {path.stem: path for path in paths}
+
+    def submitters(self, lab: str) -> list[str]:
+        names = (path.name for path in (self.root / self._folder_of("submitted")).glob("[!.]*"))
+        return sorted(name for name in names if self.path("submitted", lab, name).is_dir())
+
+    def gradebook(self) -> Gradebook:
+        return Gradebook(self.folders.db_url, self.folders.course_id)
+
+    @contextmanager
+    def importable(self) -> Iterator[None]:
+        """nbgrader's commands find the plugins and hooks that lie beside the config file."""
+        sys.path.append(str(self.root))
+        try:
+            yield
+        finally:
+            sys.path.remove(str(self.root))
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """One writer at a time. The system frees the lock however its holder ends."""
+        (self.root / "grading").mkdir(exist_ok=True)
+        # As a singleton it can be taken again by a plugin that runs inside one of our commands.
+        lock = FileLock(self.root / "grading" / ".lock", mode=0o664, is_singleton=True)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            print("Waiting for another command that is working on this course...", file=sys.stderr)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            if self.folders.groupshared and lock.lock_counter == 1:
+                self._share()
+            lock.release()
+
+    def _share(self) -> None:
+        """Let the group write all that we write, including what is older than the setting."""
+        tops = [self.root / name for name in (*map(self._folder_of, STEPS), *OUR_FOLDERS)]
+        within = (path for top in tops for path in (top, *top.rglob("*")))
+        for path in (self.root, self.root / "gradebook.db", *within):
+            with suppress(FileNotFoundError, PermissionError):  # Only its owner can share a file.
+                mode = path.lstat().st_mode
+                shared = mode | (0o2070 if stat.S_ISDIR(mode) else 0o060)
+                if shared != mode and not stat.S_ISLNK(mode):
+                    path.chmod(stat.S_IMODE(shared))

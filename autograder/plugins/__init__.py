@@ -1,0 +1,8 @@
+"""What a course's nbgrader_config.py plugs into nbgrader, so that its commands act as ours do."""
+
+from autograder.plugins.exporting import Export
+from autograder.plugins.feedback import Feedback, ReleaseFeedback
+from autograder.plugins.generating import Generate
+from autograder.plugins.grading import Grader
+
+__all__ = ["Export", "Feedback", "Generate", "Grader", "ReleaseFeedback"]

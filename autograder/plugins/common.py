@@ -1,0 +1,30 @@
+"""What the plugins of nbgrader's converters share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from nbgrader.converters import BaseConverter, NbGraderException
+
+from autograder.course.folders import Course
+from autograder.errors import UserError
+
+
+@contextmanager
+def reported(converter: BaseConverter) -> Iterator[None]:
+    """nbgrader ends on its own kind of error without a word, and on any other with a traceback."""
+    try:
+        yield
+    except UserError as error:
+        converter.log.error("%s", error)
+        raise NbGraderException(str(error)) from None
+
+
+def asked_for(course: Course) -> list[str]:
+    """The assignments that the command names. Its argument may be a pattern."""
+    pattern = course.folders.assignment_id
+    return [name for name in course.assignments() if matches(name, pattern)]
+
+
+def matches(name: str, pattern: str) -> bool:
+    return name == pattern or Path(name).match(pattern or "*")

@@ -1,0 +1,99 @@
+"""`nbgrader generate_feedback` and `release_feedback`, and the Formgrader's buttons for them."""
+
+from typing import Any
+
+from nbconvert.exporters import HTMLExporter
+from nbformat import NotebookNode
+from nbgrader.converters import GenerateFeedback
+from nbgrader.exchange.default import ExchangeReleaseFeedback
+from nbgrader.utils import temp_attrs
+
+from autograder.course.folders import Course, Lab
+from autograder.course.gradebook import LabBook
+from autograder.course.plain_feedback import NO_SCORE
+from autograder.course.standing import standing_of, standings
+from autograder.errors import UserError, printable
+from autograder.plugins.common import asked_for, matches, reported
+from autograder.submission.reading import EXCHANGE_FILES
+
+
+class Feedback(HTMLExporter):
+    """Gives `nbgrader generate_feedback` the same page that `grade` writes."""
+
+    def __init__(self, parent: GenerateFeedback, **kwargs: Any) -> None:
+        super().__init__(parent=parent, **kwargs)
+        with reported(parent):  # Before nbgrader deletes any page that could not be made again.
+            course = Course(parent.coursedir, parent.config)
+            names = filter(course.has_lab, asked_for(course))
+            self.labs = {name: course.lab(name) for name in names if course.submitters(name)}
+            with course.gradebook() as book:
+                for lab in self.labs.values():
+                    LabBook(book, lab)
+
+    def from_notebook_node(
+        self, nb: NotebookNode, resources: Any = None, **kwargs: Any
+    ) -> tuple[Any, Any]:
+        from autograder.pages.feedback import refresh_feedback
+
+        where = resources["nbgrader"]
+        if not (lab := self.labs.get(where["assignment"])):
+            return super().from_notebook_node(nb, resources, **kwargs)
+        with lab.course.lock(), lab.course.gradebook() as book:
+            standing = standing_of(LabBook(book, lab), where["student"])
+            refresh_feedback(lab, standing)
+        if not standing.is_autograded:
+            self.log.warning(
+                "%s", printable(f"No total for {standing.label}: {standing.explanation}")
+            )
+        page = lab.notebook("feedback", where["student"], where["notebook"]).with_suffix(".html")
+        text = page.read_text(encoding="utf-8") if page.is_file() else NO_SCORE
+        return text, resources | {"output_extension": ".html"}
+
+
+class ReleaseFeedback(ExchangeReleaseFeedback):
+    """Releases pages that are up to date, and none of work that is held back."""
+
+    def copy_files(self) -> None:
+        try:
+            course = Course(self.coursedir, self.config)
+            for name in asked_for(course):
+                self._release(course, name)
+        except UserError as error:
+            self.fail(str(error))
+
+    def _release(self, course: Course, name: str) -> None:
+        folders = self.coursedir
+        excluded = folders.student_id_exclude.split(",")
+        asked = (one for one in course.submitters(name) if matches(one, folders.student_id))
+        students = [one for one in asked if one not in excluded]
+        with course.lock():
+            held = _refresh(course.lab(name), students) if course.has_lab(name) else {}
+            imported = [one for one in students if not _is_from_exchange(course, name, one)]
+            for student in sorted(set(students) - {*held, *imported}):
+                self.src_path = str(course.path("feedback", name, student))
+                with temp_attrs(folders, assignment_id=name):
+                    super().copy_files()
+        for student, why in held.items():
+            self.log.warning("%s", printable(f"Not released to {student}: {why}"))
+        if imported:
+            self.log.warning(
+                "%s student(s) did not hand in through the exchange, and cannot fetch from it. "
+                "For their pages, run `ensemble-labs export %s --feedback feedback.zip`.",
+                len(imported),
+                name,
+            )
+
+
+def _is_from_exchange(course: Course, name: str, student: str) -> bool:
+    return all((course.path("submitted", name, student) / one).is_file() for one in EXCHANGE_FILES)
+
+
+def _refresh(lab: Lab, students: list[str]) -> dict[str, str]:
+    """Returns why each student who is held back is."""
+    from autograder.pages.feedback import refresh_feedback
+
+    with lab.course.gradebook() as book:
+        found = [one for one in standings(LabBook(book, lab)) if one.student in students]
+    for standing in found:
+        refresh_feedback(lab, standing)
+    return {one.student: one.explanation for one in found if not one.is_autograded}
