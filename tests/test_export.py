@@ -1,195 +1,210 @@
-"""From a download to the LMS's own sheet, and the class report. All the students are simulated."""
+"""A class from each LMS: from its download, through grading, to its sheet and its feedback."""
 
 import csv
 import io
 import json
 import zipfile
+from datetime import datetime
 
+import nbformat
 import pytest
 
+from autograder.course.upload import NOTE
 from autograder.errors import UserError
-from autograder.files import write_zip
 from autograder.lms.exporting import export_lab
-from autograder.lms.importing import import_download
+from autograder.lms.tables import write_course_table
 from autograder.pages.report import write_report
 from classroom import ADABOOST, grade, mark, notebook, partly_right, run
-
-# 1 earns 23 + 5, and 2 earns 20 + 1. 3 awaits marks, 4 is unreadable, 5 is absent, 6 is unlisted.
-WORKS = {
-    1: notebook(why_descent="Mine."),
-    2: partly_right(),
-    3: partly_right(),
-    4: None,
-    6: notebook(),
-}
-CANVAS = """Student,ID,SIS User ID,Section,Quiz (7),Lab 1: AdaBoost (8),Current Score
-    Points Possible,,,,10.00,100.00,(read only)
-"01, Student",1,007,A,9.50,{},95.00
-"02, Étudiant",2,008,A,EX,{},
-=03,3,009,A,,,
-"04, Student",4,010,A,,,
-"05, Student",5,011,A,,,
-"""
-MOODLE = """Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments
-Participant 1,Student 01,Submitted,{},100.00,-,"Good, thanks"
-Participant 2,Étudiant 02,Submitted,{},100.00,-,
-Participant 3,Student 03,Submitted,,100.00,-,
-Participant 4,Student 04,Submitted,,100.00,-,
-Participant 5,Student 05,No submission,,100.00,-,
-"""
-SHEETS = {"Canvas": CANVAS, "Moodle": MOODLE}
-PREFIXES = {
-    "Canvas": "student0{0}_{0}_90{0}_",
-    "Moodle": "<i>Student 0{0}_{0}_assignsubmission_file_/",
-}
-
-
-@pytest.fixture(scope="module", params=SHEETS)
-def taught(request, new_course):
-    lab, lms = new_course().lab(ADABOOST), request.param
-    files = {
-        PREFIXES[lms].format(n) + f"{ADABOOST}.ipynb": json.dumps(work).encode()
-        for n, work in WORKS.items()
-    }
-    write_zip(lab.course.root / "download.zip", files)
-    import_download(lab, lab.course.root / "download.zip")
-    grade(lab)
-    mark(lab, "1", "why_descent", 5)
-    mark(lab, "2", "why_descent", 1, "Only for student 2.")
-    return lab, lms
-
-
-def fill(lab, sheet, column=None):
-    into, out = lab.course.root / "sheet.csv", lab.course.root / "filled.csv"
-    into.write_bytes(sheet.encode() if isinstance(sheet, str) else sheet)
-    said = export_lab(lab, out, into, column, None)
-    return out.read_bytes(), said
-
-
-def test_sheet_is_filled_and_the_rest_are_listed(taught):
-    lab, lms = taught
-    (lab.course.root / "sheet.csv").write_bytes(SHEETS[lms].format("", "").encode())
-    said = run(
-        lab.course.root,
-        "ensemble-labs",
-        "export",
-        ADABOOST,
-        "--into",
-        "sheet.csv",
-        "-o",
-        "out.csv",
-        "--feedback",
-        "back.zip",
-    )
-    assert (lab.course.root / "out.csv").read_bytes().decode() == SHEETS[lms].format(
-        "100.00", "75.00"
-    )
-    for listed in (
-        "): awaits manual marks",
-        "): needs attention",
-        "5: in the sheet only",
-        "not in the sheet:\n  6 (",
-    ):
-        assert listed in said
-    with zipfile.ZipFile(lab.course.root / "back.zip") as bundle:
-        pages = {name: bundle.read(name).decode() for name in bundle.namelist()}
-    assert list(pages) == [
-        PREFIXES[lms].format(n) + f"{ADABOOST}_feedback.html" for n in (1, 2, 3, 6)
-    ]
-    assert ["Only for student 2." in page for page in pages.values()] == [False, True, False, False]
-
-
-def with_delimiter(text, delimiter, mark="."):
-    out = io.StringIO()
-    rows = ([cell.replace(".", mark) for cell in row] for row in csv.reader(io.StringIO(text)))
-    csv.writer(out, delimiter=delimiter, lineterminator="\n").writerows(rows)
-    return out.getvalue()
-
-
-FORMS = {
-    "bom-and-crlf": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
-    "windows-1252": lambda text: text.encode("cp1252"),
-    "semicolons": lambda text: with_delimiter(text, ";").encode(),
-    "decimal-commas": lambda text: with_delimiter(text, ";", ",").encode(),
-    "quoted-decimal-commas": lambda text: with_delimiter(text, ",", ",").encode(),
-    "tabs": lambda text: with_delimiter(text, "\t").encode(),
-    "upper-case": lambda text: text.upper().encode(),
-    "empty-rows": lambda text: text.replace("\n", "\n\n,,,,,,\n").encode(),
-    "title-row": lambda text: f"Grades for lab 1,,,,,,\n\n{text}".encode(),
-}
-
-
-@pytest.mark.parametrize("form", FORMS)
-def test_sheet_as_a_spreadsheet_saves_it(taught, form):
-    lab, lms = taught
-    assert fill(lab, FORMS[form](SHEETS[lms].format("", "")))[0] == FORMS[form](
-        SHEETS[lms].format("100.00", "75.00")
-    )
-
-
-def test_translated_worksheet_needs_its_column_named(taught):
-    sheet = "Kennung;Name;Bewertung;Bestwertung\nTeilnehmer/in1;Student 01;{};14,00\n"
-    with pytest.raises(UserError, match="--column: 'Name', 'Bewertung'"):
-        fill(taught[0], sheet.format(""))
-    assert fill(taught[0], sheet.format(""), "bewertung")[0].decode() == sheet.format("14,00")
-
-
-def test_sheet_with_no_maximum_gets_points_and_keeps_what_it_has(taught):
-    sheet = f"Student,ID,{ADABOOST} (8)\na,1,EX\nb,2,{{}}\nc,3,12\n"
-    filled, said = fill(taught[0], sheet.format("3"))
-    assert filled.decode() == sheet.format("21.00") and "the sheet's '12' stays" in said
-
-
-@pytest.mark.parametrize(
-    "sheet, cause",
-    [
-        ("Student,ID,Quiz (7)\na,1,\n", "no column for 01_adaboost"),
-        ("Student,ID,AdaBoost (7),AdaBoost again (8)\na,1,,\n", "more than one column"),
-        ("Student,ID,Lab 1 (7)\na,77,\n", "None of the ids"),
-        ("Name,Score\na,1\n", "no header row"),
-        ("", "no header row"),
-        ("Student,ID,Lab 1 (7)\nPoints Possible,,1.000\na,1,\n", "maximum as '1.000'"),
-        ("Identifier,Grade,Scale\nParticipant 1,,Pass\n", "on a scale"),
-    ],
+from downloads import (
+    NAME,
+    SYSTEMS,
+    as_csv,
+    blackboard_files,
+    bring,
+    download,
+    simulated,
+    zipped,
 )
-def test_sheet_that_cannot_be_filled_says_why(taught, sheet, cause):
-    with pytest.raises(UserError, match=cause):
-        fill(taught[0], sheet)
+
+CLASS = [simulated(number) for number in range(1, 7)]
+# 1 earns 23 + 5, and 2 earns 20 + 1. 3 awaits marks, 4 is unreadable, 5 is absent, 6 is unlisted.
+WORKS = {0: notebook(why_descent="Mine."), 1: partly_right(), 2: partly_right(), 3: None}
+WORKS[5] = notebook()
+PAGE = f"{ADABOOST}_feedback.html"
+FIRST_FEEDBACK = {
+    "Canvas": f"01student_101_900101_{NAME}",
+    "Moodle": f"Student 01_101_assignsubmission_file/{PAGE}",
+    "Brightspace": f"101-77 - Student 01 - Oct 5, 2026 915 AM/{PAGE}",
+    "Blackboard": f"student01/{PAGE}",
+}
 
 
-def test_own_sheet_is_not_scaled_by_a_neighbouring_column(lab):
-    grade(lab, {"student01": notebook()})
-    assert (
-        fill(lab, "ID,Lab 1,Lab 2\nstudent01,,10\n")[0] == b"ID,Lab 1,Lab 2\nstudent01,23.00,10\n"
-    )
+@pytest.fixture(scope="module")
+def teach(new_course):
+    labs = {}
+
+    def taught(lms):
+        if lms not in labs:
+            lab = labs[lms] = new_course().lab(ADABOOST)
+            works = [(CLASS[place], json.dumps(work)) for place, work in WORKS.items()]
+            bring(lab, download(SYSTEMS[lms][0], works))
+            grade(lab)
+            first, second, *_ = lab.course.submitters(ADABOOST)
+            mark(lab, first, "why_descent", 5)
+            mark(lab, second, "why_descent", 1, "Only for student 2.")
+        return labs[lms]
+
+    return taught
 
 
-def test_instructor_s_sheet_is_never_overwritten(taught, tmp_path):
-    with pytest.raises(UserError, match="different files"):
-        export_lab(taught[0], tmp_path / "a.csv", tmp_path / "a.csv", None, None)
+def members(path):
+    with zipfile.ZipFile(path) as bundle:
+        return {name: bundle.read(name) for name in bundle.namelist()}
 
 
-def test_plain_table_has_a_column_for_each_exercise_and_only_final_totals(taught, tmp_path):
-    export_lab(taught[0], tmp_path / "plain.csv", None, None, None)
-    with (tmp_path / "plain.csv").open(encoding="utf-8") as file:
-        rows = [
-            (r["student_id"], r["learner_weight"], r["why_descent"], r["total"])
-            for r in csv.DictReader(file)
-        ]
-    assert rows == [
-        ("1", "2", "5", "28"),
-        ("2", "0", "1", "21"),
-        ("3", "0", "", ""),
-        ("4", "", "", ""),
-        ("6", "2", "0", "23"),
+def read(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("lms", SYSTEMS)
+def test_class_goes_from_zip_to_sheet_and_feedback(teach, lms, tmp_path):
+    def saved(scores):
+        rows = SYSTEMS[lms][1](CLASS[:5], [*scores, "", "", ""])
+        if lms == "Blackboard":
+            return as_csv(rows, delimiter="\t", quoting=csv.QUOTE_ALL).encode("utf-16")
+        return as_csv(rows).encode()
+
+    lab, suffix = teach(lms), ".xls" if lms == "Blackboard" else ".csv"
+    (sheet := tmp_path / f"sheet{suffix}").write_bytes(saved(["", ""]))
+    said = export_lab(lab, None, sheet, None, tmp_path / "back.zip")
+    filled = lab.course.root / "exports" / f"{ADABOOST}{suffix}"
+    assert filled.read_bytes() == saved(["100.00", "75.00"])
+    for listed in ("): awaits manual marks", "): needs attention", "): in the sheet only"):
+        assert listed in said
+    assert "Filled 2" in said and "has 82.14" in said.partition("not in the sheet:")[2]
+    pages = members(tmp_path / "back.zip")
+    assert next(iter(pages)) == FIRST_FEEDBACK[lms]
+    assert [b"Only for student 2." in page for page in pages.values()] == [0, 1, 0, 0]
+
+
+def test_commands(teach, tmp_path):
+    root = teach("Moodle").course.root
+    said = run(root, "ensemble-labs", "import", ADABOOST, "../download.zip", "--layout", "moodle")
+    assert "(Moodle): 0 new, 0 replaced, 5 unchanged" in said
+    (root / "sheet.csv").write_text(as_csv(SYSTEMS["Moodle"][1](CLASS, [""] * 6)), "utf-8")
+    options = ["--into", "sheet.csv", "-o", "out.csv", "--feedback", "back.zip"]
+    assert "worksheet first" in run(root, "ensemble-labs", "export", ADABOOST, *options)
+    assert [row["Grade"] for row in read(root / "out.csv")][:3] == ["100.00", "75.00", ""]
+
+
+def test_canvas_feedback_opens_under_the_name_of_the_upload(lab, tmp_path):
+    work = json.dumps(notebook(why_descent="It costs $5, or $6.\n\n    a\n\n    b"))
+    files = {
+        "a_101_9001_lab-1.ipynb": work,
+        "a_101_9002_notes.pdf": "",
+        "b_102_9003_lab.zip": zipped({NAME: work}),
+        f"red_1_LATE_103_9004_{NAME}": work,
+        f"d104_question_678_9005_{NAME}": work,
+        f"e_105_9006_{NAME}": work,
+        "f_106_9007_lab.zip": zipped({NAME: work, "mine.py": ""}),
+    }
+    bring(lab, files)
+    for student, prefix in [("105", "e_105_9006_"), ("106", "f_106_9007_")]:
+        note = {"lms": "Canvas", "order": 9006, "prefix": prefix, "late": False, "format": 1}
+        (lab.path("submitted", student) / NOTE).write_text(json.dumps(note))
+    grade(lab)
+    said = export_lab(lab, tmp_path / "plain.csv", None, None, tmp_path / "back.zip")
+    sent = members(tmp_path / "back.zip")
+    # Canvas finds the student by the first two numbers in a name.
+    numbers = [[part for part in name.split("_") if part.isdecimal()][:2] for name in sent]
+    assert numbers == [["101", "9001"], ["102", "9003"], ["103", "9004"], ["105", "9006"]]
+    assert "so far" in members(io.BytesIO(sent.pop("b_102_9003_lab.zip")))[PAGE].decode()
+    for content in sent.values():
+        nbformat.validate(opened := nbformat.reads(content.decode(), as_version=4))
+        [text] = [cell.source for cell in opened.cells]
+        assert "so far" in text and "It costs" in text and not {"\n", "$"} & set(text)
+    assert "104 (d): Canvas takes none back" in said and "import the same download again" in said
+    assert "Late:\n  103 (red_1): marked late by Canvas" in said
+    assert [row["student_id"] for row in read(tmp_path / "plain.csv") if row["late"]] == ["103"]
+    assert "6 unchanged" in bring(lab, files) and not grade(lab).graded
+    export_lab(lab, None, None, None, tmp_path / "back.zip")
+    assert "f_106_9007_lab.zip" in members(tmp_path / "back.zip")
+
+
+def test_due_date_and_extension_apply_to_imported_work(new_course, tmp_path):
+    lab = new_course("c.LateSubmissionPlugin.penalty_method = 'zero'").lab(ADABOOST)
+    with lab.course.gradebook() as book:
+        book.update_or_create_assignment(ADABOOST, duedate="2026-10-05 23:59:00 America/Chicago")
+    files, times = {}, [(5, 23, 58), (6, 0, 29), (6, 0, 29)]
+    for person, time in zip(CLASS, times):
+        files |= blackboard_files(person, json.dumps(notebook()), when=datetime(2026, 10, *time))
+    bring(lab, files, timezone="America/Chicago")
+    grade(lab)
+    with lab.course.gradebook() as book:
+        book.grant_extension(ADABOOST, "student03", hours=1)
+    export_lab(lab, tmp_path / "plain.csv", None, None, None)
+    assert [(row["total"], row["late"]) for row in read(tmp_path / "plain.csv")] == [
+        ("23", ""),
+        ("0", "0:30:00 after the due date"),
+        ("23", ""),
     ]
 
 
-def test_report(taught, page):
-    page.goto(write_report(taught[0]).as_uri())
+def test_instructor_s_sheet_is_never_overwritten(lab, tmp_path):
+    with pytest.raises(UserError, match="different files"):
+        export_lab(lab, tmp_path / "a.csv", tmp_path / "a.csv", None, None)
+
+
+def test_plain_table_has_a_column_for_each_exercise_and_only_final_totals(teach, tmp_path):
+    export_lab(teach("Canvas"), tmp_path / "plain.csv", None, None, None)
+    columns = ("student_id", "learner_weight", "why_descent", "total")
+    assert [tuple(map(row.get, columns)) for row in read(tmp_path / "plain.csv")] == [
+        ("101", "2", "5", "28"),
+        ("102", "0", "1", "21"),
+        ("103", "0", "", ""),
+        ("104", "", "", ""),
+        ("106", "2", "0", "23"),
+    ]
+
+
+def test_nbgrader_s_export_has_only_final_scores(teach, tmp_path):
+    course = teach("Canvas").course
+    with course.gradebook() as book:
+        write_course_table(course, book, tmp_path / "grades.csv", [ADABOOST], [])
+    rows = read(tmp_path / "grades.csv")
+    assert [row["score"] for row in rows] == ["28.0", "21.0", "", "", "23.0"]
+    assert [row["raw_score"] for row in rows] == [row["score"] for row in rows]
+    assert rows[2]["status"].startswith("awaits manual marks")
+
+
+def test_assignment_that_only_nbgrader_grades_has_no_partial_score_either(lab, tmp_path):
+    with lab.course.gradebook() as book:
+        book.add_assignment("in_r")
+        book.add_notebook("a", "in_r")
+        book.add_grade_cell("b", "a", "in_r", max_score=2, cell_type="markdown")
+        for student in ("student01", "student02", "student03"):
+            book.add_student(student)
+        for student in ("student01", "student02"):
+            book.add_submission("in_r", student)
+        given = book.find_grade("b", "a", "in_r", "student01")
+        given.manual_score, given.needs_manual_grade = 1, False
+        book.db.commit()
+        write_course_table(lab.course, book, tmp_path / "grades.csv", ["in_r"], [])
+    assert [(row["score"], row["status"]) for row in read(tmp_path / "grades.csv")] == [
+        ("1.0", "graded"),
+        ("", "awaits manual marks"),
+        ("", "did not submit"),
+    ]
+
+
+def test_report(teach, page):
+    with teach("Moodle").course.gradebook() as book:
+        book.update_or_create_student("103", first_name="<i>Student")
+    page.goto(write_report(teach("Moodle")).as_uri())
     mistake = page.locator("tr", has_text="no-half").inner_text()
-    assert mistake.startswith("2") and "1. The recipe" in mistake and "3 (" in mistake
+    assert mistake.startswith("2") and "1. The recipe" in mistake and "103 (" in mistake
     assert "50%\t2 of 4" in page.locator("tr", has_text="Exercise 2: learner_weight").inner_text()
-    assert "no list of notebook cells" in page.locator("tr", has_text="4 (").inner_text()
+    assert "no list of notebook cells" in page.locator("tr", has_text="104 (").inner_text()
     assert "1 to mark" in page.inner_text("body")
     assert page.locator("script, [src], [href], .who i, td i").count() == 0

@@ -1,41 +1,33 @@
-"""Downloads as Canvas, Moodle and people make them. All the students are simulated."""
+"""Downloads as each LMS and people make them. All the students are simulated."""
 
 import io
+import json
+import os
 import zipfile
+from datetime import datetime
 
 import pytest
 
 from autograder.errors import UserError
+from autograder.files import write_whole
 from autograder.lms import archive
 from autograder.lms.importing import import_download
-from classroom import ADABOOST, grade, results, snapshot
+from classroom import ADABOOST, BAGGING, grade, results, snapshot
+from downloads import (
+    NAME,
+    SYSTEMS,
+    Person,
+    blackboard_files,
+    brightspace_files,
+    bring,
+    download,
+    simulated,
+    submitted,
+    zipped,
+)
 
-NAME = f"{ADABOOST}.ipynb"
-
-
-def zipped(files, year=2030):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as written:
-        for name, content in files.items():
-            written.writestr(
-                zipfile.ZipInfo(name, (year, 1, 1, 0, 0, 0)), content, zipfile.ZIP_DEFLATED
-            )
-    return packed.getvalue()
-
-
-def bring(lab, files, **options):
-    path = lab.course.root.parent / "download.zip"
-    path.write_bytes(zipped(files, **options))
-    return import_download(lab, path)
-
-
-def submitted(lab):
-    files = snapshot(lab.course.root / "submitted").items()
-    return {
-        path.as_posix().replace(f"/{ADABOOST}/", ":"): data.decode()
-        for path, data in files
-        if "/." not in path.as_posix()
-    }
+ONE, TWO = simulated(1), simulated(2)
+NEXT_DAY = datetime(2026, 10, 6, 22, 5)
 
 
 def names(lab):
@@ -215,3 +207,202 @@ def test_wrong_file_is_explained(lab, tmp_path):
     for files in ({}, {NAME: "a"}):
         with pytest.raises(UserError, match="No student's work"):
             bring(lab, files)
+
+
+def students(lab):
+    return lab.course.submitters(lab.name)
+
+
+def stamp(lab, student):
+    return (lab.path("submitted", student) / "timestamp.txt").read_text()[:16]
+
+
+@pytest.mark.parametrize(
+    "files, expected",
+    [
+        ([f"red_1_101_9001_{NAME}", f"blue_1_102_9002_{NAME}"], "101 102"),
+        ([f"team_1_101_9001_{NAME}", f"team_2_LATE_102_9002_{NAME}"], "101 102"),
+        (
+            [f"red_1_101_9001_{NAME}", f"blue_1_102_9002_{NAME}", "c_103_9003_5_a.ipynb"],
+            "101 102 103",
+        ),
+        (["a_101_9001_20260001_lab.ipynb", f"b_102_9002_{NAME}"], "101 102"),
+        (["a_101_9001_1_lab.ipynb", "b_102_9002_1_lab.ipynb"], "101 102"),
+        ([f"7_101_9001_{NAME}", "b_102_9002_my_question_1_2_a.ipynb"], "101 102"),
+        ([f"one_student{n}_question_678_9{n}_{NAME}" for n in (101, 102)], "101 102"),
+        ([f"Lab_1_{n}_attempt_2026-10-05-09-15-00_{NAME}" for n in (2601, 2602)], "2601 2602"),
+        (["a_101_9001_L_b_attempt_2026-10-05-09-15-00_a.ipynb", f"b_102_9002_{NAME}"], "101 102"),
+        (["A_1_assignsubmission_file_lab_1_2_a.ipynb", "B_2_assignsubmission_file_a.zip"], "1 2"),
+        (
+            [f". B_2_assignsubmission_file/{NAME}", f"No group_assignsubmission_file/{NAME}"],
+            "2 No-group",
+        ),
+        (["1-77 - A - B - Oct 5, 2026 915 AM - lab_1_2_a - Copy.ipynb"], "1"),
+        (
+            [
+                f"1-77 - A 123- 5 October, 2026 2115/{NAME}",
+                f"2-77 - B - Sept 5, 2026 9:15 PM/{NAME}",
+            ],
+            "1 2",
+        ),
+        ([f"all/a_101_9001_{NAME}", f"all/b_102_9002_{NAME}", "README.txt"], "101 102"),
+        ([f"all/a_101_9001_{NAME}"], "101"),
+        ([f"a_1_2_b/{NAME}", f"c_1_3_d/{NAME}", "notes_1_2_a.txt"], "a_1_2_b c_1_3_d"),
+    ],
+)
+def test_layout_is_decided_by_all_the_names(lab, files, expected):
+    bring(lab, dict.fromkeys(files, "a"))
+    assert students(lab) == expected.split()
+
+
+@pytest.mark.parametrize(
+    "files, cause",
+    [
+        ([f"red_1_101_9001_{NAME}", f"blue_2_102_9002_{NAME}"], "(?s)canvas: 2.*canvas-groups: 2"),
+        ([f"a_101_9001_{NAME}", f"B_2_assignsubmission_file/{NAME}"], "(?s)canvas: 1.*moodle: 1"),
+        (["lab_1_2_a.ipynb", f"student01/{NAME}", f"student02/{NAME}"], "--layout folders: 2"),
+        (["student01/lab_1_2_final.ipynb"], "--layout folders: 1"),
+        ([f"a_101_9001_{NAME}", f"b_101_9002_{NAME}"], "id 101 to both 'a' and 'b'"),
+        (
+            [f"A/a_1_91_{NAME}", f"A/b_2_92_{NAME}", f"B/c_3_93_{NAME}"],
+            "'A' looks like a whole Canvas",
+        ),
+        (
+            [f"1-77 - A - 05-10-2026 0915/{NAME}", f"2-77 - B - 5 okt. 2026 915/{NAME}"],
+            "cannot be read",
+        ),
+        ([f"1-{n} - A - Oct 5, 2026 915 AM/{NAME}" for n in (77, 78)], "several assignments"),
+        ([f"{n}_a_attempt_2026-10-05-09-15-00_{NAME}" for n in "AB"], "several assignments"),
+        (["A_1_assignsubmission_onlinetext/onlinetext.html"], "No student's work"),
+        ([f"student01 {NAME}", f"student02 {NAME}"], "No student's work"),
+    ],
+)
+def test_download_with_two_readings_or_none_is_refused(lab, files, cause):
+    with pytest.raises(UserError, match=cause):
+        bring(lab, dict.fromkeys(files, "a"))
+    assert not students(lab) and not results(lab)
+
+
+def test_layout_that_was_chosen_once_is_known_afterwards(lab):
+    files = {f"red_1_101_9001_{NAME}": "a", f"blue_2_102_9002_{NAME}": "b"}
+    with pytest.raises(UserError, match="It fits: canvas, canvas-groups"):
+        bring(lab, files, layout="moodle")
+    bring(lab, files, layout="canvas-groups")
+    assert "2 unchanged" in bring(lab, files)
+    assert submitted(lab) == {f"101:{NAME}": "a", f"102:{NAME}": "b"}
+
+
+def test_receipts_tell_the_title_from_usernames(lab):
+    people = [Person(n, "Student", f"(0{n})", f"ab_{n}_c") for n in (1, 2)]
+    files = download(blackboard_files, zip(people, "ab"))
+    files |= {"Lab_1_ab_3_attempt_2026-10-05-09-15-00.txt": "Name: Student 03 (ab_3)"}
+    assert "00.txt: no file came with it" in bring(lab, files)
+    assert names(lab) == {"ab_1_c": "Student (01)", "ab_2_c": "Student (02)"}
+    assert submitted(lab) == {f"ab_1_c:{NAME}": "a", f"ab_2_c:{NAME}": "b"}
+
+
+def test_two_students_without_receipts_stay_two_over_two_downloads(lab):
+    for username in ("ab_lee", "cd_lee"):
+        bring(lab, {f"Lab_{username}_attempt_2026-10-05-09-15-00_{NAME}": username})
+    assert sorted(submitted(lab).values()) == ["ab_lee", "cd_lee"]
+
+
+@pytest.mark.parametrize("files_of", [brightspace_files, blackboard_files])
+class TestAttempts:
+    def test_latest_notebook_is_graded_with_the_earlier_helper(self, lab, files_of):
+        later = files_of(ONE, "second", "lab (1).ipynb", NEXT_DAY)
+        said = bring(lab, later | files_of(ONE, "first") | files_of(ONE, "h", "mine.py"))
+        [student] = students(lab)
+        assert submitted(lab) == {f"{student}:lab (1).ipynb": "second", f"{student}:mine.py": "h"}
+        assert b"first" in snapshot(lab.path("submitted", student)).values()
+        assert stamp(lab, student) == "2026-10-06 22:05" and "Several attempts" in said
+        assert "Not placed" not in said
+        assert "older than" in bring(lab, files_of(ONE, "first"))
+
+    def test_damaged_last_attempt_does_not_pass_for_the_first(self, lab, files_of):
+        bring(lab, files_of(ONE, "first") | files_of(ONE, "cut short", "lab.zip", NEXT_DAY))
+        assert [name.partition(":")[2] for name in submitted(lab)] == ["lab.zip (not imported)"]
+
+    @pytest.mark.parametrize("is_imported_between", [True, False])
+    def test_same_files_again_are_not_late(self, lab, files_of, is_imported_between):
+        if is_imported_between:
+            bring(lab, files_of(ONE, "a"))
+        bring(lab, files_of(ONE, "a") | files_of(ONE, "a", when=NEXT_DAY))
+        assert stamp(lab, *students(lab)) == "2026-10-05 09:15"
+
+
+def test_time_zone_can_be_corrected_and_is_remembered(lab):
+    assert "read as UTC. If" in bring(lab, brightspace_files(ONE, "a"))
+    with pytest.raises(UserError, match="'Chicago' is no time zone"):
+        bring(lab, brightspace_files(ONE, "a"), timezone="Chicago")
+    assert "1 unchanged" in bring(lab, brightspace_files(ONE, "a"), timezone="America/Chicago")
+    assert stamp(lab, "101") == "2026-10-05 14:15"
+    winter = lab.course.lab(BAGGING)
+    bring(winter, brightspace_files(ONE, "a", when=datetime(2026, 12, 1, 0, 5)))
+    assert stamp(winter, "101") == "2026-12-01 06:05"
+
+
+def test_time_zone_is_not_guessed_when_a_penalty_hangs_on_it(new_course):
+    lab = new_course("c.LateSubmissionPlugin.penalty_method = 'zero'").lab(ADABOOST)
+    with lab.course.gradebook() as book:
+        book.update_or_create_assignment(ADABOOST, duedate="2026-10-05 12:00:00 UTC")
+    with pytest.raises(UserError, match="decides who is late"):
+        bring(lab, blackboard_files(ONE, "a"))
+    assert not students(lab)
+    lab.course.config.Exchange.timezone = "Asia/Tokyo"
+    bring(lab, blackboard_files(ONE, "a"))
+    assert stamp(lab, "student01") == "2026-10-05 00:15"
+
+
+@pytest.mark.parametrize("lms", SYSTEMS)
+def test_fix_stays_fixed_until_the_student_hands_in_something_new(lab, lms):
+    files_of = SYSTEMS[lms][0]
+    files = files_of(ONE, zipped({NAME: "a", "old.ipynb": "b"}), "lab.zip")
+    bring(lab, files)
+    [student] = students(lab)
+    (lab.path("submitted", student) / "old.ipynb").unlink()
+    assert f"as you have changed them since: {student}" in bring(lab, files, year=2031)
+    assert submitted(lab) == {f"{student}:{NAME}": "a"}
+    bring(lab, {f"{student}/{NAME}": "sent by mail"})
+    bring(lab, files, year=2032)
+    assert submitted(lab) == {f"{student}:{NAME}": "sent by mail"}
+    assert not (lab.path("submitted", student) / "timestamp.txt").exists()
+    assert "1 replaced" in bring(lab, files_of(ONE, "new"), year=2033)
+
+
+@pytest.mark.parametrize(
+    "lms, order, prefix", [("Canvas", 10, "s_1_10_"), ("Moodle", 5.0, "S_1_assignsubmission_file/")]
+)
+@pytest.mark.parametrize("change", ["none", "removed by the instructor", "added by the student"])
+def test_upload_with_a_note_of_format_1(lab, lms, order, prefix, change):
+    folder, files = lab.path("submitted", "1"), {NAME: "a", "other.ipynb": "b"}
+    note = {"lms": lms, "order": order, "prefix": prefix, "late": False, "format": 1}
+    had = {NAME: "a"} if change == "added by the student" else files
+    for name, content in (had | {".upload.json": json.dumps(note)}).items():
+        write_whole(folder / name, content)
+    os.utime(folder, (1, 1))
+    os.utime(folder / ".upload.json", (1, 1))
+    if change == "removed by the instructor":
+        (folder / "other.ipynb").unlink()
+    is_new = change == "added by the student"
+    said = bring(lab, {prefix.replace("_10_", f"_{10 + is_new}_") + "lab.zip": zipped(files)})
+    assert ("1 replaced" if is_new else "1 unchanged") in said
+    assert ("1:other.ipynb" in submitted(lab)) == (change != "removed by the instructor")
+    assert students(lab) == ["1"] and not (folder / "timestamp.txt").exists()
+
+
+@pytest.mark.parametrize("lms", ["Canvas", "Brightspace", "Blackboard"])
+def test_student_keeps_their_id_from_lab_to_lab(lab, lms):
+    files_of, other = SYSTEMS[lms][0], lab.course.lab(BAGGING)
+    bring(lab, download(files_of, [(ONE, "a"), (TWO, "b")]))
+    bring(other, files_of(Person(ONE.number, "Student", "Renamed", ONE.username), "c"))
+    assert students(other) == students(lab)[:1]
+    assert len(results(other)) == 2
+
+
+def test_moodle_group_is_not_the_participant_of_its_number(lab):
+    bring(lab, {f"Student 03_17_assignsubmission_file/{NAME}": "a"})
+    for name in (BAGGING, "02_bagging_sweeps", BAGGING):
+        bring(lab.course.lab(name), {f"Team A_17_assignsubmission_file/{name}.ipynb": "b"})
+        assert names(lab.course.lab(name)) == {"17-2": "Team A"}
+    assert names(lab) == {"17": "Student 03"}

@@ -97,7 +97,7 @@ def test_autograde_repairs_as_grade_does_and_export_invents_no_zero(lab):
     assert scores == {
         "absent": "",
         "duplicated": "23.0",
-        "renamed": "20.0",
+        "renamed": "",  # Its written answer awaits a mark.
         "subfolder": "23.0",
         "truncated": "",
     }

@@ -7,7 +7,7 @@ from pathlib import Path
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("lab", help="for example 03_mcbagging")
     parser.add_argument(
-        "--into", type=Path, metavar="CSV", help="a Canvas gradebook or Moodle worksheet"
+        "--into", type=Path, metavar="SHEET", help="the LMS's gradebook or grading worksheet"
     )
     parser.add_argument("-o", "--out", type=Path, help="default: exports/LAB.csv")
     parser.add_argument("--column", help="the header of the column to fill")

@@ -7,11 +7,16 @@ from pathlib import Path
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("lab", help="for example 03_mcbagging")
     parser.add_argument("zip", type=Path, help="the download, zipped or not")
+    parser.add_argument(
+        "--timezone", metavar="ZONE", help="of the times in the download, such as America/Chicago"
+    )
+    parser.add_argument("--layout", help="how to read it, if it asks: it then lists the choices")
 
 
 def run(args: argparse.Namespace) -> None:
-    """Put a Canvas or Moodle download, or one folder for each student, into submitted/."""
+    """Put an LMS's download, or one folder for each student, into submitted/."""
     from autograder.course.folders import Course
     from autograder.lms.importing import import_download
 
-    print(import_download(Course.at(Path.cwd()).lab(args.lab), args.zip))
+    lab = Course.at(Path.cwd()).lab(args.lab)
+    print(import_download(lab, args.zip, layout=args.layout, timezone=args.timezone))

@@ -16,7 +16,7 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.files import MB
 from autograder.submission import reading
-from autograder.submission.reading import is_clutter
+from autograder.submission.reading import is_clutter, is_notebook
 
 MOST_BYTES, MOST_FILES = 2048 * MB, 100_000
 # What zipfile raises for a damaged, encrypted or oddly compressed member.
@@ -30,10 +30,12 @@ class Entry:
     modified: float
     read: Callable[[], bytes]
     is_link: bool
+    # The folders that wrap the whole download. `parts` start inside them.
+    wrappers: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
-        return "/".join(self.parts)
+        return "/".join(self.wrappers + self.parts)
 
     def fault(self) -> str:
         if self.is_link:
@@ -47,8 +49,12 @@ class Entry:
             return "its name is too long"
         return ""
 
+    def is_work(self) -> bool:
+        return is_notebook(self.name) or self.name.lower().endswith(".zip")
+
     def is_clutter(self) -> bool:
-        return not self.fault() and any(map(is_clutter, self.parts))
+        """Registrars write `.` for the missing half of a name, so `. Name` hides nothing."""
+        return not self.fault() and any(is_clutter(part.removeprefix(". ")) for part in self.parts)
 
 
 def _parts(name: str) -> tuple[str, ...]:

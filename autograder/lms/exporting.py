@@ -5,18 +5,21 @@ from pathlib import Path
 from autograder.course.folders import Lab
 from autograder.course.gradebook import LabBook
 from autograder.course.standing import Standing, standings
-from autograder.course.upload import Upload
 from autograder.errors import UserError, printable
-from autograder.files import write_whole, write_zip
-from autograder.lms.sheet import Sheet
-from autograder.lms.tables import write_lab_table
+from autograder.files import write_zip
+from autograder.lms.filling import fill, listed
+from autograder.lms.roster import Roster
+from autograder.lms.system import NoFeedback
+from autograder.lms.systems import systems
+from autograder.lms.tables import lateness, write_lab_table
 from autograder.pages.feedback import refresh_feedback
 
 
 def export_lab(
     lab: Lab, out: Path | None, into: Path | None, column: str | None, feedback: Path | None
 ) -> str:
-    out = out or lab.course.root / "exports" / f"{lab.name}.csv"
+    suffix = into.suffix if into and into.suffix.lower() in (".xls", ".tsv", ".txt") else ".csv"
+    out = out or lab.course.root / "exports" / f"{lab.name}{suffix}"
     if column and not into:
         raise UserError("--column names a column of the sheet that --into gives.")
     paths = [path.resolve() for path in (out, into, feedback) if path]
@@ -25,75 +28,60 @@ def export_lab(
             "Give -o, --into and --feedback different files, so that your sheet is kept."
         )
     with lab.course.lock(), lab.course.gradebook() as book:
-        everyone = standings(LabBook(book, lab))
+        everyone, roster = standings(LabBook(book, lab)), Roster(lab)
+        handed_in = [one for one in everyone if one.state != "did not submit"]
         if into:
-            sheet = Sheet(into, {one.student for one in everyone})
-            lines = _fill(lab, everyone, sheet, column, out)
+            work = [(one, roster.upload(one.student)) for one in handed_in]
+            known = {one.student for one in everyone}
+            lines = fill(lab, work, into, known=known, asked=column, out=out)
         else:
-            write_lab_table(lab, everyone, out)
-            blank = [f"{one.label}: {one.explanation}" for one in everyone if one.state != "graded"]
-            lines = [
-                f"Wrote {len(everyone) - len(blank)} total(s) to {out}",
-                *_listed("Left blank", blank),
-            ]
+            lines = _tabulate(lab, everyone, out)
         if feedback:
-            lines += _bundle(lab, everyone, feedback)
+            lines += _bundle(lab, handed_in, roster, feedback)
     return printable("\n".join(lines))
 
 
-def _listed(heading: str, items: list[str]) -> list[str]:
-    return [f"{heading}:", *(f"  {item}" for item in items)] if items else []
-
-
-def _fill(
-    lab: Lab, everyone: list[Standing], sheet: Sheet, asked: str | None, out: Path
-) -> list[str]:
-    column = sheet.column(lab.name, asked)
-    maximum, mark = sheet.maximum(column) or lab.points, sheet.decimal_mark()
-    ours = {one.student: one for one in everyone}
-    rows = [(sheet.student(row), row) for row in sheet.body]
-    if not any(student in ours for student, _ in rows):
-        raise UserError(
-            f"None of the ids in {sheet.path} is among this lab's students. Is it the sheet of "
-            "another assignment, or was the download anonymous?"
-        )
-    filled, blank = 0, []
-    for student, row in rows:
-        one, old = ours.get(student), sheet.cell(row, column)
-        if one and one.marks and one.state == "graded" and old.upper() != "EX":
-            row += [""] * (column + 1 - len(row))
-            row[column] = f"{one.marks.total * maximum / lab.points:.2f}".replace(".", mark)
-            filled += 1
-        else:
-            why = one.explanation if one else "in the sheet only, with no submission here"
-            why = "excused" if old.upper() == "EX" else why
-            blank.append(
-                f"{one.label if one else student}: {why}"
-                + f" (the sheet's {old!r} stays)" * bool(old)
-            )
-    write_whole(out, sheet.encode())
-    listed = {student for student, _ in rows}
-    absent = [
-        one.label for one in everyone if one.student not in listed and one.state != "did not submit"
-    ]
+def _tabulate(lab: Lab, everyone: list[Standing], out: Path) -> list[str]:
+    write_lab_table(lab, everyone, out)
+    blank = [f"{one.label}: {one.explanation}" for one in everyone if not one.is_final]
+    late = [f"{one.label}: {how}" for one in everyone if (how := lateness(lab, one))]
     return [
-        f"Filled {filled} score(s), out of {maximum:g}, into {sheet.rows[sheet.top][column]!r} of "
-        f"{out}",
-        *_listed("Left blank", blank),
-        *_listed("Submitted, but not in the sheet", absent),
+        f"Wrote {len(everyone) - len(blank)} total(s) to {out}",
+        *listed("Left blank", blank),
+        *listed("Late", late),
     ]
 
 
-def _bundle(lab: Lab, everyone: list[Standing], path: Path) -> list[str]:
-    pages, left_out = {}, []
-    for one in everyone:
-        page = lab.notebook("feedback", one.student).with_suffix(".html")
-        if one.is_autograded:
-            refresh_feedback(lab, one)
-        if one.is_autograded and page.is_file():
-            prefix = Upload.load(lab.path("submitted", one.student)).prefix or f"{one.student}/"
-            pages[f"{prefix}{lab.name}_feedback.html"] = page.read_bytes()
-        elif one.state != "did not submit":
-            left_out.append(f"{one.label}: {one.explanation}")
-    write_zip(path, pages)
-    return [f"Wrote {len(pages)} feedback page(s) to {path}", *_listed("No feedback for", left_out)]
+def _bundle(lab: Lab, handed_in: list[Standing], roster: Roster, path: Path) -> list[str]:
+    members: dict[str, bytes] = {}
+    left_out, advice = [], set()
+    for one in handed_in:
+        upload, folder = roster.here.get(one.student), lab.path("submitted", one.student)
+        try:
+            pages = _pages(lab, one)
+            if upload:
+                members |= systems()[upload.lms].feedback(upload, pages, folder)
+                advice.add(systems()[upload.lms].feedback_advice)
+            elif roster.here:
+                raise NoFeedback("it did not come through the LMS: send the page in feedback/")
+            else:
+                members |= {f"{one.student}/{name}": page for name, page in pages.items()}
+        except NoFeedback as why:
+            left_out.append(f"{one.label}: {why}")
+    write_zip(path, members)
+    return [
+        f"Wrote {len(members)} feedback page(s) to {path}",
+        *sorted(advice),
+        *listed("No feedback for", left_out),
+    ]
+
+
+def _pages(lab: Lab, one: Standing) -> dict[str, bytes]:
+    if not one.is_autograded:
+        raise NoFeedback(one.explanation)
+    refresh_feedback(lab, one)
+    paths = (lab.notebook("feedback", one.student, stem).with_suffix(".html") for stem in lab.stems)
+    pages = list(filter(Path.is_file, paths))
+    if not pages:
+        raise NoFeedback("there is no graded notebook to make a page of")
+    return {f"{page.stem}_feedback.html": page.read_bytes() for page in pages}

@@ -1,92 +1,143 @@
-"""Works out which LMS a download came from, and whose each file is."""
+"""Decides from all of a download's names which LMS made it, and whose each file is, or refuses."""
 
 import os
-import re
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 from autograder.course.upload import Upload
+from autograder.errors import UserError, printable
 from autograder.lms.archive import Entry
+from autograder.lms.system import Reading
+from autograder.lms.systems import systems
 from autograder.submission.reading import is_notebook
 
-MOODLE = re.compile(
-    r"(?P<prefix>(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)_?)(?P<file>.*)"
-)
-CANVAS_ANONYMOUS = re.compile(
-    r"(?P<prefix>(?P<name>)(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<order>\d+)_)(?P<file>.+)"
-)
-CANVAS = re.compile(
-    r"(?P<prefix>(?P<name>.*?)_(?P<late>LATE_)?(?P<id>\d+)_(?P<order>\d+)_)(?P<file>.+)"
-)
-RESUBMITTED = re.compile(r"-\d+(?=\.(?:ipynb|py|zip)$)")
-# nbgrader puts ids into file patterns and paths.
-UNFIT_FOR_ID = re.compile(r'[*?\[\]+:"<>|\x00-\x1f]|^\s|[\s.]$')
+
+def recognise(
+    entries: list[Entry], lab: str, asked: str | None, is_known: Callable[[Upload], bool]
+) -> Reading:
+    """`asked` is the layout that the instructor named, if they did."""
+    work = [entry for entry in entries if entry.is_work()] or entries
+    by_lms, folders = _by_lms(entries, work), _by_folder(entries, lab)
+    if asked:
+        reading = _asked_for(asked, [*by_lms, folders])
+    else:
+        rivals = _rivals(by_lms, folders, {entry.name for entry in work}, lab)
+        reading = _only(rivals, is_known)
+        if reading is folders:
+            reading.fault = _download_in_a_folder(folders)
+    if fault := reading.fault or reading.clash():
+        raise UserError(
+            printable(f"This download cannot be imported. {fault} Nothing was written.")
+        )
+    return reading
 
 
-@dataclass
-class Placed:
-    student: str
-    name: str
-    path: tuple[str, ...]
-    upload: Upload
+def _inside(entries: list[Entry], wrappers: tuple[str, ...]) -> list[Entry]:
+    depth = len(wrappers)
+    return [
+        replace(entry, wrappers=entry.wrappers + wrappers, parts=entry.parts[depth:])
+        for entry in entries
+        if entry.parts[:depth] == wrappers and entry.parts[depth:]
+    ]
 
 
-# Gives a file's place, or the reason why it has none.
-Layout = Callable[[Entry, tuple[str, ...]], Placed | str]
+def _shared_folders(entries: list[Entry]) -> tuple[str, ...]:
+    return tuple(os.path.commonprefix([entry.parts[:-1] for entry in entries]))
 
 
-def recognise(entries: list[Entry], lab: str) -> tuple[str, Layout, int]:
-    """The layout's name, its reader, and how many folders wrap the whole download."""
-    shared = os.path.commonprefix([entry.parts[:-1] for entry in entries])
+def _by_lms(entries: list[Entry], work: list[Entry]) -> list[Reading]:
+    shared = _shared_folders(work)
     for depth in range(len(shared) + 1):
-        if any(MOODLE.match(entry.parts[depth]) for entry in entries):
-            return "Moodle", _moodle, depth
+        inside = _inside(entries, shared[:depth])
+        readings = (one for lms in systems().values() if lms.name for one in lms.readings(inside))
+        if found := [one for one in readings if one.placed or any(one.passed_over.values())]:
+            return found
+    return []
+
+
+def _by_folder(entries: list[Entry], lab: str) -> Reading:
+    shared = _shared_folders(entries)
     depth = len(shared)
     loose = [entry.parts[depth] for entry in entries if len(entry.parts) == depth + 1]
-    if any(CANVAS.match(name) or CANVAS_ANONYMOUS.match(name) for name in loose):
-        return "Canvas", _canvas, depth
+    has_deeper = any(is_notebook(entry.name) and entry.parts[depth + 1 :] for entry in entries)
     # With one student, the folders that all files share include the student's own.
     if lab in shared[1:]:
         depth = shared.index(lab, 1) - 1
-    elif (
-        len(loose) == len(entries)
-        or f"{lab}.ipynb" in loose
-        and not _has_deeper_notebook(entries, depth)
-    ):
+    elif len(loose) == len(entries) or (any(map(is_notebook, loose)) and not has_deeper):
         depth = max(depth - 1, 0)
-    return "one folder for each student", _plain, depth
+    return systems()[""].readings(_inside(entries, shared[:depth]))[0]
 
 
-def _has_deeper_notebook(entries: list[Entry], depth: int) -> bool:
-    return any(is_notebook(entry.name) and len(entry.parts) > depth + 1 for entry in entries)
+def _owners(reading: Reading) -> dict[str, str]:
+    return {placed.entry.name: placed.upload.key for placed in reading.placed}
 
 
-def _moodle(entry: Entry, parts: tuple[str, ...]) -> Placed | str:
-    if not (found := MOODLE.match(parts[0])):
-        return "its name has no Moodle participant id"
-    if found["kind"] != "file":
-        return f"it is Moodle's {found['kind']}, not an uploaded file"
-    path = tuple(filter(None, (found["file"], *parts[1:])))
-    if not path or path[0] in (".", ".."):
-        return "it has no file name"
-    name = "" if found["name"] == "Participant" else found["name"]
-    prefix = found["prefix"] + ("" if found["file"] else "/")
-    return Placed(found["id"], name, path, Upload("Moodle", entry.modified, prefix))
+def _rivals(by_lms: list[Reading], folders: Reading, work: set[str], lab: str) -> list[Reading]:
+    """The readings that no other outdoes, judged by the notebooks and zips that each explains."""
+    explained = [(one, work & {*_owners(one), *one.passed_over}) for one in by_lms]
+    rivals = [
+        one
+        for one, files in explained
+        if not any(
+            files < more or (files == more and one.lms.is_loose > other.lms.is_loose)
+            for other, more in explained
+        )
+    ]
+    rest = work.difference(*(files for _, files in explained))
+    if not rivals or (rest == work and work & _owners(folders).keys()):
+        return [folders]
+    students = len(set(_owners(rivals[0]).values()))
+    others = {student for name, student in _owners(folders).items() if name in rest}
+    # `student01/lab_1_2_final.ipynb` is one student's folder as much as it is Canvas's user 1.
+    is_one_folder = rivals[0].lms.is_loose and students == 1
+    is_one_folder &= all(p.entry.wrappers and lab not in p.path[0] for p in rivals[0].placed)
+    return rivals + [folders] * (is_one_folder or len(others) >= max(students, 1))
 
 
-def _canvas(entry: Entry, parts: tuple[str, ...]) -> Placed | str:
-    found = CANVAS_ANONYMOUS.match(parts[0]) or CANVAS.match(parts[0])
-    if not found or found["file"] in (".", ".."):
-        return "its name has no Canvas user id and attachment id"
-    upload = Upload("Canvas", int(found["order"]), found["prefix"], bool(found["late"]))
-    return Placed(
-        found["id"], found["name"], (RESUBMITTED.sub("", found["file"]), *parts[1:]), upload
-    )
+def _only(rivals: list[Reading], is_known: Callable[[Upload], bool]) -> Reading:
+    rivals = [r for n, r in enumerate(rivals) if _owners(r) not in map(_owners, rivals[:n])]
+    if len(rivals) == 1:
+        return rivals[0]
+    first, second = map(_owners, rivals[:2])
+    disputed = sorted(name for name in first | second if first.get(name) != second.get(name))
+    familiar = [
+        one
+        for one in rivals
+        if all(is_known(placed.upload) for placed in one.placed if placed.entry.name in disputed)
+    ]
+    if len(familiar) == 1 and first.keys() == second.keys():
+        return familiar[0]
+    lines = ["This download can be read in more than one way, so nothing was written. Choose:"]
+    for one in rivals:
+        owners = _owners(one)
+        name = next((name for name in [*disputed, *owners] if name in owners), "")
+        example = f", and {name} is student {owners[name]}'s" if name else ""
+        lines.append(f"  --layout {one.layout}: {len(set(owners.values()))} student(s){example}")
+    raise UserError(printable("\n".join(lines)))
 
 
-def _plain(entry: Entry, parts: tuple[str, ...]) -> Placed | str:
-    if len(parts) < 2:
-        return "it is in no student's folder"
-    if UNFIT_FOR_ID.search(parts[0]):
-        return "its folder's name cannot be a student id: look for * ? [ ] + : or an outer space"
-    return Placed(parts[0], "", parts[1:], Upload("", entry.modified))
+def _asked_for(layout: str, readings: list[Reading]) -> Reading:
+    """`canvas` and `canvas-groups` are one, where the names leave no doubt."""
+    family = [one for one in readings if one.layout.split("-")[0] == layout.lower().split("-")[0]]
+    if not family:
+        fitting = ", ".join(one.layout for one in readings if one.placed) or "none"
+        raise UserError(f"This download does not fit --layout {layout}. It fits: {fitting}.")
+    return next((one for one in family if one.layout == layout.lower()), family[0])
+
+
+def _download_in_a_folder(folders: Reading) -> str:
+    """A folder for each section, say, would make one student of everyone in it."""
+    held = defaultdict(list)
+    for placed in folders.placed:
+        held[placed.upload.key].append(replace(placed.entry, parts=placed.path))
+    for folder, entries in held.items():
+        notebooks = [entry for entry in entries if is_notebook(entry.name)]
+        for one in _by_lms(entries, notebooks) if len(entries) > 1 else ():
+            owners = _owners(one)
+            if len(set(owners.values())) > 1 and all(e.name in owners for e in notebooks):
+                return (
+                    f"Its folder {folder!r} looks like a whole {one.lms.name} download. Import "
+                    "each download by itself, or give --layout folders if it is one student's."
+                )
+    return ""

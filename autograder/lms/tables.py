@@ -2,19 +2,24 @@
 
 import csv
 import io
+import math
+from datetime import timedelta
 from pathlib import Path
 
-from nbgrader.api import Assignment, Gradebook, MissingEntry, Student
+from nbgrader.api import Assignment, Gradebook
 
 from autograder.course.folders import Course, Lab
 from autograder.course.gradebook import LabBook
+from autograder.course.marks import Marks
 from autograder.course.standing import Standing, standings
+from autograder.course.upload import Upload
 from autograder.files import write_whole
 
 NBGRADER_COLUMNS = (
     "assignment duedate timestamp student_id last_name first_name email raw_score "
     "late_submission_penalty score max_score"
 )
+NO_SCORES: list = [None] * 3
 
 
 def _write(path: Path, rows: list[list]) -> None:
@@ -28,26 +33,32 @@ def _write(path: Path, rows: list[list]) -> None:
     write_whole(path, text.getvalue())
 
 
+def lateness(lab: Lab, one: Standing) -> str:
+    """By the LMS's own mark, and by nbgrader's due date with the student's extension."""
+    upload = Upload.load(lab.path("submitted", one.student))
+    found = [f"marked late by {upload.lms}"] if upload.late else []
+    if one.marks and one.is_current and one.marks.seconds_late > 0:
+        found.append(f"{timedelta(seconds=math.ceil(one.marks.seconds_late))} after the due date")
+    return "; ".join(found)
+
+
 def write_lab_table(lab: Lab, everyone: list[Standing], path: Path) -> None:
     names = [exercise.name for exercise in lab.exercises]
-    rows: list[list] = [
-        ["student_id", "name", *names, "late_penalty", "total", "max_score", "status"]
+    header = ["student_id", "name", *names, "late_penalty", "total", "max_score", "status", "late"]
+    _write(path, [header, *(_lab_row(lab, one) for one in everyone)])
+
+
+def _lab_row(lab: Lab, one: Standing) -> list[str]:
+    marks = one.marks if one.is_autograded else None
+    scores = [
+        f"{sum(marks.scores.get(key, 0) for key in exercise.cells):g}"
+        if marks and exercise.cells.keys().isdisjoint(marks.unmarked)
+        else ""
+        for exercise in lab.exercises
     ]
-    for one in everyone:
-        marks = one.marks if one.is_autograded else None
-        scores = [
-            f"{sum(marks.scores[name] for name in e.cells):g}"
-            if marks and not e.cells.keys() & marks.unmarked
-            else ""
-            for e in lab.exercises
-        ]
-        final = (
-            [f"{marks.late_penalty:g}", f"{marks.total:g}"]
-            if marks and one.state == "graded"
-            else ["", ""]
-        )
-        rows.append([one.student, one.name, *scores, *final, f"{lab.points:g}", one.explanation])
-    _write(path, rows)
+    final = [f"{marks.late_penalty:g}", f"{marks.total:g}"] if marks and one.is_final else ["", ""]
+    rest = [f"{lab.points:g}", one.explanation, lateness(lab, one)]
+    return [one.student, one.name, *scores, *final, *rest]
 
 
 def write_course_table(
@@ -55,41 +66,41 @@ def write_course_table(
 ) -> None:
     """nbgrader's own columns, and a status. Empty lists mean all assignments, and all students."""
     rows: list[list] = [[*NBGRADER_COLUMNS.split(), "status"]]
+    people = {one.id: one for one in book.students if not students or one.id in students}
     for assignment in book.assignments:
         if assignments and assignment.name not in assignments:
             continue
-        is_lab = course.has_lab(assignment.name)
-        states = (
-            {s.student: s for s in standings(LabBook(book, course.lab(assignment.name)))}
-            if is_lab
-            else {}
-        )
-        for student in book.students:
-            if (not students or student.id in students) and (student.id in states or not is_lab):
-                rows.append(_row(book, assignment, student, states.get(student.id)))
+        if course.has_lab(assignment.name):
+            results = _our_results(LabBook(book, course.lab(assignment.name)))
+        else:
+            results = _stock_results(assignment, list(people))
+        for one in people.values():
+            if one.id in results:
+                handed_in, *scores = results[one.id]
+                who = [one.id, one.last_name, one.first_name, one.email]
+                rows.append([assignment.name, assignment.duedate, handed_in, *who, *scores])
     _write(path, rows)
 
 
-def _row(
-    book: Gradebook, assignment: Assignment, student: Student, standing: Standing | None
-) -> list:
-    timestamp = None
-    scores: list[float | None] = [None] * 3
-    status = standing.explanation if standing else ""
-    try:
-        work = book.find_submission(assignment.name, student.id)
-        timestamp, penalty = work.timestamp, work.late_submission_penalty
-        if standing is None or standing.is_autograded:
-            scores = [work.score, penalty, max(0.0, work.score - penalty)]
-    except MissingEntry:
-        status = status or "did not submit"
-    who = [student.id, student.last_name, student.first_name, student.email]
-    return [
-        assignment.name,
-        assignment.duedate,
-        timestamp,
-        *who,
-        *scores,
-        assignment.max_score,
-        status,
-    ]
+def _our_results(book: LabBook) -> dict[str, list]:
+    """By student: the time, the raw score, the penalty, the score, the maximum and the status."""
+    results = {}
+    for one in standings(book):
+        marks = one.marks or Marks()
+        scores = [marks.raw, marks.late_penalty, marks.total]
+        shown = list(map(float, scores)) if one.is_final else NO_SCORES
+        results[one.student] = [marks.handed_in, *shown, float(book.lab.points), one.explanation]
+    return results
+
+
+def _stock_results(assignment: Assignment, students: list[str]) -> dict[str, list]:
+    """The same for an assignment that only nbgrader can grade, such as one in R."""
+    worth = assignment.max_score
+    results = {student: [None, *NO_SCORES, worth, "did not submit"] for student in students}
+    for work in assignment.submissions:
+        penalty = work.late_submission_penalty
+        scores, status = [work.score, penalty, max(0.0, work.score - penalty)], "graded"
+        if work.needs_manual_grade:
+            scores, status = NO_SCORES, "awaits manual marks"
+        results[work.student_id] = [work.timestamp, *scores, worth, status]
+    return results

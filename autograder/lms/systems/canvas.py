@@ -1,0 +1,178 @@
+"""Canvas: files named `name_[LATE_]user_attachment_file`, and the gradebook."""
+
+import math
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.course.upload import Upload
+from autograder.lms.archive import Entry
+from autograder.lms.disguise import carriers, disguised
+from autograder.lms.gradebooks import SheetWithPointsRow
+from autograder.lms.sheet import Match, Row
+from autograder.lms.system import Lms, NoFeedback, Placed, Reading
+from autograder.spreadsheets import cell, plain
+from autograder.submission.reading import EXCHANGE_FILES, is_clutter, is_notebook
+
+ID = r"[1-9]\d{0,18}"
+ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<key>[A-Za-z0-9]+)_(?P<order>{ID})_(?=.)")
+QUIZ = re.compile(rf"(?P<name>(?:(?!_\d+_\d+_).)*?)(?P<key>\d+)_question_\d+_(?P<order>{ID})_(?=.)")
+NUMBERS = re.compile(rf"(?P<late>LATE_)?(?P<key>{ID})_(?P<order>{ID})_(?=.)")
+RESUBMITTED = re.compile(r"-\d+(?=\.(?:ipynb|py|zip)$)")
+ASSIGNMENT = re.compile(r"(.*?)\s*\(\d+\)")
+
+
+def _upload(text: str, found: re.Match, name: str) -> Upload:
+    return Upload(
+        "Canvas",
+        key=found["key"],
+        name=name,
+        is_of_one_lab=found.re is ANONYMOUS,
+        order=int(found["order"]),
+        prefix=text[: found.end()],
+        file=text[found.end() :],
+        late=bool(found.groupdict().get("late")),
+    )
+
+
+def _options(text: str) -> list[Upload]:
+    """A group's name may end in a number and a file's may start with one: both look like ids."""
+    if found := ANONYMOUS.match(text) or QUIZ.match(text):
+        return [_upload(text, found, found.groupdict().get("name", ""))]
+    options = []
+    for gap in re.finditer("_", text):
+        if found := NUMBERS.match(text, gap.end()):
+            options.append(_upload(text, found, text[: gap.start()]))
+        if options and (not found or found["late"]):
+            break
+    return options
+
+
+def _likeliest(options: list[Upload], sure: list[Upload], otherwise: int) -> Upload:
+    """The option whose two ids are ten times nearer in size to the other students', if any is."""
+
+    def strangeness(one: Upload) -> float:
+        return min(
+            abs(math.log10(int(one.key) / int(other.key)))
+            + abs(math.log10(one.order / other.order))
+            for other in sure
+        )
+
+    if len(options) == 1:
+        return options[0]
+    best, second, *_ = sorted(options, key=strangeness)
+    return best if strangeness(second) - strangeness(best) >= 1 else options[otherwise]
+
+
+class Gradebook(SheetWithPointsRow):
+    kind = "a Canvas gradebook"
+    key_titles = ("id", "sis login id", "sis user id")
+    name_titles = ("student", "lastname", "firstname")
+    if_none_match = "Is it the gradebook of another course, or was the download anonymous?"
+    advice = (
+        "In a group assignment only the uploader is filled: the one member whose id is in the "
+        "file's name. Copy their score to the others."
+    )
+
+    @staticmethod
+    def fits(header: list[str]) -> bool:
+        return "id" in header and ("student" in header or {"lastname", "firstname"} <= set(header))
+
+    def keys(self, cells: list[str]) -> tuple[str, ...]:
+        return super().keys(cells) if self.values(cells, ("id",)) else ()
+
+    def titles(self) -> dict[int, str]:
+        found = {i: ASSIGNMENT.fullmatch(title) for i, title in enumerate(self.header)}
+        return {i: one[1] for i, one in found.items() if one} or super().titles()
+
+    def refusal(self, row: Row, column: int) -> str:
+        if plain(cell(row.cells, column)) == "n/a":
+            return "it is not assigned to them, and Canvas would drop a score"
+        return super().refusal(row, column)
+
+    def match(self, uploads: dict[str, Upload], column: int) -> dict[str, Match]:
+        return {student: Match.of_one_person(self._rows(one)) for student, one in uploads.items()}
+
+    def _rows(self, upload: Upload) -> list[Row]:
+        if ANONYMOUS.match(f"{upload.prefix}."):
+            return []
+        if not (quiz := QUIZ.match(f"{upload.prefix}.")):
+            return [row for row in self.keyed(upload.key).rows if row.keys[0] == upload.key]
+        # A quiz runs the name into the id, so digits that end a name must be told from the id's.
+        stem = _squeezed(quiz["name"] + quiz["key"])
+        joined = {row: _squeezed(row.name) + row.keys[0] for row in self.rows}
+        return [row for row, text in joined.items() if text == stem] or [
+            row for row in self.keyed(quiz["key"]).rows if row.keys[0] == quiz["key"]
+        ]
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]", "", name).lower()
+
+
+class Canvas(Lms):
+    name, sheet, is_loose = "Canvas", Gradebook, True
+    misfit = "its name has no Canvas user id and attachment id"
+    feedback_advice = "Upload it with Re-Upload Submissions, on the assignment's page."
+
+    def readings(self, entries: list[Entry]) -> list[Reading]:
+        loose = [entry for entry in entries if not entry.parts[1:]]
+        # A folder is Canvas's only as a zip that was unpacked beside the others.
+        if not any(entry.is_work() and _options(entry.parts[0]) for entry in loose):
+            entries = loose
+        named = {e.parts[0]: options for e in entries if (options := _options(e.parts[0]))}
+        doubtful = [options for options in named.values() if len(options) > 1]
+        sure = [o[0] for o in named.values() if len(o) == 1 and re.fullmatch(ID, o[0].key)]
+        readings, possible = [], []
+        for side, layout in enumerate(("canvas", "canvas-groups")[: 1 + bool(doubtful)]):
+            others = sure[:50] or [options[side] for options in doubtful[:1]]
+            uploads = {text: _likeliest(options, others, side) for text, options in named.items()}
+            readings.append(reading := Reading(self, layout))
+            for entry in entries:
+                if upload := uploads.get(entry.parts[0]):
+                    reading.place(entry, RESUBMITTED.sub("", upload.file), upload)
+            # No two files are one attachment, and no user has two names.
+            if len({one.order for one in uploads.values()}) == len(uploads) and not reading.clash():
+                possible.append(reading)
+        return possible or readings
+
+    def note(self, placed: list[Placed]) -> Upload:
+        best = carriers([one.upload.file for one in placed[::-1]])
+        chosen = next((one for one in placed[::-1] if one.upload.file in best[:1]), placed[-1])
+        return replace(chosen.upload, order=placed[-1].upload.order)
+
+    def signs_in_lab(self, upload: Upload) -> list[str]:
+        is_anonymous = ANONYMOUS.match(f"{upload.prefix}.")
+        return [upload.key, *(self.earlier_signs(upload) if is_anonymous else [])]
+
+    def earlier_signs(self, upload: Upload) -> list[str]:
+        """Once the names are revealed, the attachment's id shows whose anonymous work is whose."""
+        return [f"anonymous attachment {upload.order:.0f}"]
+
+    def feedback(self, upload: Upload, pages: dict[str, bytes], folder: Path) -> dict[str, bytes]:
+        """Canvas shows the file under the upload's own name, whatever it holds."""
+        file = upload.file or _only_notebook(folder)
+        if QUIZ.match(upload.prefix + file):
+            raise NoFeedback("Canvas takes none back for a quiz")
+        if not carriers([file]):
+            raise NoFeedback(f"Canvas would call it {file}, and no page opens under that name")
+        prefix = upload.prefix
+        if upload.name:
+            # Canvas takes the first two numbers in a name for the ids, so leave it only those.
+            prefix = (
+                re.sub(r"(^|_)(\d+)(?=_|$)", r"\1n\2", upload.name) + prefix[len(upload.name) :]
+            )
+        return {prefix + file: disguised(pages, file)}
+
+
+def _only_notebook(folder: Path) -> str:
+    """A note of format 1 does not name the upload, but a lone notebook was its own."""
+    names = [
+        p.name for p in folder.glob("*") if not (is_clutter(p.name) or p.name in EXCHANGE_FILES)
+    ]
+    if len(names) != 1 or not is_notebook(names[0]):
+        raise NoFeedback("its name in Canvas is not known: import the same download again")
+    return names[0]
+
+
+LMS = Canvas()
