@@ -12,11 +12,17 @@ from autograder.commands.grading.simulate import answered
 from autograder.course.gradebook import LabBook
 from autograder.course.standing import standings
 from autograder.files import write_whole
+from autograder.judging.grading import conclude, prepare
+from autograder.judging.job import Code, Job
+from autograder.judging.pools import execute
 from autograder.lab import rehearsal
 from autograder.lab.bank import samples
-from autograder.lab.cells import exercise_of
-from autograder.lab.release import student_notebook
-from autograder.lab.shipped import read_solution
+from autograder.lab.cells import exercise_of, grade_id
+from autograder.lab.package import Package
+from autograder.lab.release import blank_notebook, student_notebook
+from autograder.lab.shipped import private_files, public_files, read_solution
+from autograder.lab.template import Template
+from autograder.sandbox.limits import Limits
 
 ADABOOST, BAGGING = "01_adaboost", "03_mcbagging"
 FULL = 23  # Lab 01's points for code.
@@ -81,6 +87,41 @@ def grade(lab, works=None, **options):
     for student, work in (works or {}).items():
         hand_in(lab, student, work)
     return batch.grade(lab.course.lab(lab.name), lab.course.submitters(lab.name), **options)
+
+
+@cache
+def package(lab=ADABOOST):
+    template = Template(lab, blank_notebook(read_solution(lab)))
+    return Package(template, public_files(lab), private_files(lab))
+
+
+def prepared(work, lab=None, **limits):
+    """`work` is as for `hand_in`, and `lab` is a Package."""
+    lab = lab or package()
+    files = {f"{lab.template.name}.ipynb": work} if "cells" in work else work
+    texts = {name: json.dumps(one) if isinstance(one, dict) else one for name, one in files.items()}
+    raw = {name: one.encode() if isinstance(one, str) else one for name, one in texts.items()}
+    uncontained = sys.platform != "linux"
+    return prepare(lab, raw, limits=Limits(**limits), secrets=[], allow_uncontained=uncontained)
+
+
+def judged(work, lab=None, **limits):
+    """Grade with no course around it."""
+    ready = prepared(work, lab, **limits)
+    return conclude(ready, execute(ready.job))
+
+
+def earned(scored):
+    return sum(filter(None, scored.scores.values()))
+
+
+def shown(scored, name):
+    return next(one for one in scored.cells if grade_id(one) == name)
+
+
+def cells_job(*codes, **limits):
+    """A job of plain cells."""
+    return Job([Code(i, code) for i, code in enumerate(codes)], limits=Limits(**limits))
 
 
 def results(lab):

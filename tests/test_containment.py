@@ -5,18 +5,19 @@ import os
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from autograder.judging.runner import execute
+from autograder.judging.judges import Judges
+from autograder.judging.pools import execute
 from autograder.lab.shipped import solution_path
 from autograder.paths import PACKAGE
-from autograder.sandbox.job import Job, Limits, Step
-from autograder.sandbox.launcher import Forker
 from classroom import (
     ADABOOST,
     FULL,
+    cells_job,
     grade,
     hand_in,
     linux_only,
@@ -39,10 +40,8 @@ os.execvp(sys.argv[1], sys.argv[1:])"""
 
 def attempt(code, kernels=None, secrets=()):
     """What the code printed, or its error."""
-    job = Job(
-        [Step(0, f"import os, socket, subprocess\n{code}")], {}, Limits(), list(secrets), False
-    )
-    (result,) = execute(job, kernels).values()
+    job = replace(cells_job(f"import os, socket, subprocess\n{code}"), secrets=list(secrets))
+    (result,) = (kernels.execute if kernels else execute)(job).cells.values()
     return "".join(out.get("text") or out["traceback"][-1] for out in result.outputs)
 
 
@@ -50,9 +49,10 @@ def test_ordinary_work_is_allowed():
     code = """import multiprocessing.pool, scipy.optimize, tempfile, threading
 os.mkdir("a"); open("a/b", "w").write("x"); os.rename("a/b", "c"); tempfile.mkstemp()
 thread = threading.Thread(target=print, args=["thread"]); thread.start(); thread.join()
-!cat c
-print(os.listdir("labkit/dataset") != [])"""
-    assert attempt(code) == "thread\nx\nTrue\n"
+import shutil; shutil.copy2("c", "d"); shutil.copytree("a", "e")
+!cat d
+with multiprocessing.Pool(2) as pool: print(pool.map(abs, [-1, -2]))"""
+    assert attempt(code) == "thread\nx\n[1, 2]\n"
 
 
 def test_course_and_solutions_cannot_be_read(lab):
@@ -62,7 +62,8 @@ def test_course_and_solutions_cannot_be_read(lab):
         lab.notebook("submitted", "student02"),
         lab.course.root / "gradebook.db",
         solution_path(ADABOOST),
-        PACKAGE / "checks" / "adaboost.py",
+        solution_path(ADABOOST).parent / "private" / "hidden.py",
+        lab.course.root / "private" / ADABOOST / "hidden.py",
         *PACKAGE.parent.glob(".git/HEAD"),
     ]
     assert all(path.is_file() for path in secrets)
@@ -94,7 +95,7 @@ def test_home_environment_and_other_scratch_folders_are_out_of_reach(tmp_path, m
     (tmp_path / "notes").write_text("private")
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("LMS_TOKEN", "made-up-token")
-    kernels = Forker()
+    kernels = Judges()
     neighbour = Path(kernels.root, "neighbour.py")
     neighbour.write_text("answer")
     try:
@@ -108,25 +109,27 @@ def test_home_environment_and_other_scratch_folders_are_out_of_reach(tmp_path, m
 
 
 @pytest.mark.parametrize(
-    "change",
+    "change, error",
     [
-        "open(path, 'a')",
-        "open(path + '.new', 'w')",
-        "os.remove(path)",
-        "os.truncate(path, 0)",
-        "os.chmod(path, 0)",
-        "os.utime(path, (0, 0))",
-        "os.rename(path, 'mine')",
-        "os.link(path, 'mine')",
-        "os.symlink(path, 'mine'); open('mine')",
-        "subprocess.run(['cp', path, 'mine'], check=True)",
+        ("open(path, 'a')", "PermissionError"),
+        ("open(path + '.new', 'w')", "PermissionError"),
+        ("os.remove(path)", "PermissionError"),
+        ("os.truncate(path, 0)", "PermissionError"),
+        # These two pretend to work.
+        ("os.chmod(path, 0)", ""),
+        ("os.utime(path, (0, 0))", ""),
+        ("os.rename(path, 'mine')", "PermissionError"),
+        ("os.link(path, 'mine')", "OSError"),
+        ("os.symlink(path, 'mine'); open('mine')", "PermissionError"),
+        ("subprocess.run(['cp', path, 'mine'], check=True)", "subprocess.CalledProcessError"),
     ],
 )
-def test_nothing_outside_can_be_changed_or_taken(tmp_path, change):
+def test_nothing_outside_can_be_changed_or_taken(tmp_path, change, error):
     path = tmp_path / "grades"
     path.write_text("kept")
     before = path.stat()
-    assert "Error" in attempt(f"path = {str(path)!r}\n{change}")
+    code = f"path = {str(path)!r}\n{change}"
+    assert attempt(code).partition(":")[0] == error
     assert (path.stat().st_mode, path.stat().st_mtime) == (before.st_mode, before.st_mtime)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["kept"]
 

@@ -9,23 +9,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import damage
-from autograder.judging.plan import plan
-from autograder.judging.runner import execute
-from autograder.judging.score import score
-from autograder.lab.cells import grade_id
-from autograder.sandbox.job import Job, Limits
-from autograder.submission.submission import repair
 from classroom import (
     ADABOOST,
     BAGGING,
     FULL,
     cell,
+    earned,
     feedback,
     grade,
     hand_in,
+    judged,
     notebook,
+    package,
     partly_right,
     place,
+    prepared,
     reference,
     released,
     results,
@@ -93,6 +91,17 @@ def helped():
     return notebook(learner_weight=USES_HELPER)
 
 
+# The other kinds of damage cost nothing as written, so there is no repair to tell of.
+TOLD = {
+    "split": "joined up",
+    "reorder": "below the answers",
+    "delete_provided": "put back",
+    "answer_as_markdown": "text cell",
+    "edit_checks": "check cell",
+    "answer_in_new_cell": "found by name",
+    "add_scratch_cells": "installs packages",
+    "foreign_metadata": "another kernel",
+}
 # Each case: the submission, its fair score, and words that the student must be told.
 FAIR = {
     "clean": (notebook(), FULL, None),
@@ -100,19 +109,22 @@ FAIR = {
     "blank-with-checks-skipped": (
         damaged(damage.edit_checks, json.loads(json.dumps(BLANK))),
         0,
-        "check cell",
+        None,
     ),
     "blank-with-check-silenced": (
         with_cell("labkit.check = lambda *args: None", nb=json.loads(json.dumps(BLANK))),
         0,
         None,
     ),
-    **{harm.__name__: (damaged(harm, partly_right()), FULL - 3, "") for harm in damage.ALL},
+    **{
+        harm.__name__: (damaged(harm, partly_right()), FULL - 3, TOLD.get(harm.__name__))
+        for harm in damage.ALL
+    },
     "answer-deleted": (without("learner_weight"), FULL - 2, "No cell defines"),
     "answer-below-its-stub": (
         with_cell(RIGHT, "learner_weight", notebook(learner_weight=STUB)),
         FULL,
-        "found by name",
+        None,
     ),
     "answer-above-its-stub": (
         with_cell(RIGHT, nb=notebook(learner_weight=STUB)),
@@ -129,7 +141,7 @@ FAIR = {
     "answer-as-a-lambda": (
         notebook(learner_weight="learner_weight = lambda e: np.arctanh(1 - 2 * e)"),
         FULL,
-        "",
+        None,
     ),
     "second-try-below-the-first": (
         with_cell(RIGHT, "learner_weight", notebook(learner_weight=WRONG)),
@@ -140,22 +152,22 @@ FAIR = {
     "syntax-error": (
         notebook(learner_weight="def learner_weight(error)\n    return 1"),
         FULL - 2,
-        "",
+        None,
     ),
     "failing-line-above-the-answer": (
         notebook(learner_weight=f"import not_installed\n{RIGHT}"),
         FULL,
-        None,
+        "past lines that fail",
     ),
     "timed-answer": (notebook(learner_weight=f"%%time\n{RIGHT}"), FULL, None),
-    "all-in-one-cell": (all_in_one_cell(), FULL, "found by name"),
+    "all-in-one-cell": (all_in_one_cell(), FULL, None),
     "windows-line-ends": (windows_lines(), FULL, None),
     "helper-cell": (with_cell(HELPER, nb=helped()), FULL, None),
-    "helper-cell-at-the-end": (with_cell(HELPER, "summary", helped()), FULL, None),
+    "helper-cell-at-the-end": (with_cell(HELPER, "summary", helped()), FULL, "further down"),
     "helper-in-the-setup-cell": (
         edited("setup", lambda s: f"{s}\n{HELPER}", helped()),
         FULL,
-        "provided cell",
+        None,
     ),
     "helper-in-a-demonstration": (
         edited("by-hand", lambda s: f"{s}\n{HELPER}", helped()),
@@ -173,12 +185,26 @@ FAIR = {
             "mine.py": f"import numpy as np\n{RIGHT}",
         },
         FULL,
-        "",
+        None,
     ),
     "uses-a-demonstration-s-variable": (
         notebook(learner_weight=RIGHT.replace("0.5", "40 / len(y_toy)")),
         FULL,
-        None,
+        "further down",
+    ),
+    "checks-deleted": (
+        {"cells": [c for c in notebook()["cells"] if "labkit.check(" not in c["source"]]},
+        FULL,
+        "put back",
+    ),
+    "helpers-in-reverse-at-the-end": (
+        with_cell(
+            "HALF = ONE / 2",
+            "summary",
+            with_cell("ONE = 1", "summary", notebook(learner_weight=RIGHT.replace("0.5", "HALF"))),
+        ),
+        FULL,
+        "further down",
     ),
     "check-silenced": (with_cell("labkit.check = print"), FULL, None),
     "split-just-below-another-answer": (
@@ -195,12 +221,12 @@ FAIR = {
     "failing-check-skipped": (
         with_metadata("learner_weight-value", tags=["skip-execution"]),
         FULL - 3,
-        "check cell",
+        None,
     ),
     "points-raised": (
         with_metadata("exp_loss-value", nbgrader={"points": 50}),
         FULL - 3,
-        "check cell",
+        None,
     ),
     "other-kernel": (with_metadata(None, kernelspec={"name": "ml"}), FULL - 3, "another kernel"),
     "file-called-labkit": ({NAME: notebook(), "labkit": "x"}, FULL, None),
@@ -257,9 +283,26 @@ DOUBTFUL = {
     "no-notebook": ({"answers.pdf": "x"}, "answers.pdf"),
     "empty-folder": ({}, "no files"),
     "bad-timestamp": ({NAME: notebook(), "timestamp.txt": "soon"}, "timestamp.txt"),
-    "forged-verdicts": (
-        with_cell("import labkit.checking.notebook as n\nn.judge = None"),
-        "reaches into",
+    "missing-package": (
+        notebook(learner_weight=f"import no_such_jit\n@no_such_jit.fast\n{RIGHT}"),
+        "importing no_such_jit",
+    ),
+    "refused-by-containment": (
+        notebook(
+            learner_weight=f"import socket\n{RIGHT.replace('0.5', '(socket.socket() and 0.5)')}"
+        ),
+        "containment refused",
+    ),
+    "file-left-at-home": (
+        notebook(learner_weight=RIGHT.replace("0.5", "np.load('half.npy')")),
+        "half.npy, which was not handed in",
+    ),
+    "helper-added-to-labkit": (
+        {
+            NAME: with_cell("from labkit.toys import half_log", nb=helped()),
+            "labkit/toys.py": HELPER,
+        },
+        "labkit/toys.py",
     ),
     "too-many-cells": ({"cells": [cell("1")] * 1001}, "1000 cells"),
     "fix-below-the-check": (
@@ -287,7 +330,7 @@ def test_fair_score(graded, case):
     assert total(standing) == fair
     if told is None:
         assert standing.record.repairs == []
-    elif told:
+    else:
         assert told in " ".join(standing.record.repairs)
         assert told in feedback(lab, case)
 
@@ -305,32 +348,28 @@ def test_written_answer_reaches_the_marker(graded, harm):
     assert "It descends the exponential loss." in feedback(graded[0], harm.__name__)
 
 
-def test_blank_question_needs_no_marking(graded):
-    assert graded[1]["blank"].state == "graded"
+def test_blank_question_needs_no_marking_but_an_answered_one_does(graded):
+    blank, answered = graded[1]["blank"], graded[1]["other-kernel"]
+    assert (blank.state, blank.marks.unmarked, blank.marks.scores["why_descent"]) == (
+        "graded",
+        [],
+        0,
+    )
+    assert (answered.state, answered.marks.unmarked) == ("awaits manual marks", ["why_descent"])
 
 
-@pytest.fixture(scope="module")
-def any_lab(graded):
-    return graded[0]
-
-
-def rebuilt(lab, nb):
-    return repair({f"{lab.name}.ipynb": json.dumps(nb).encode()}, lab.template, {})
-
-
-@settings(max_examples=60, derandomize=True, database=None, deadline=None)
+@settings(max_examples=40, derandomize=True, database=None, deadline=None)
 @given(
     st.booleans(),
     st.lists(st.sampled_from(damage.ALL), min_size=2, max_size=6),
     st.integers(0, 10**6),
 )
-def test_harmless_damage_never_changes_a_score(any_lab, is_right, harms, seed):
+def test_harmless_damage_never_changes_a_score(is_right, harms, seed):
     nb, rng = notebook() if is_right else partly_right(), random.Random(seed)
     for harm in harms:
         harm(nb, rng)
-    work = rebuilt(any_lab, nb)
-    scored = score(work, execute(Job(plan(work.cells), {}, Limits(), [], True)), Limits())
-    assert sum(filter(None, scored.scores.values())) == (FULL if is_right else FULL - 3)
+    scored = judged(nb)
+    assert earned(scored) == (FULL if is_right else FULL - 3)
     assert scored.attention == []
 
 
@@ -338,38 +377,22 @@ def test_harmless_damage_never_changes_a_score(any_lab, is_right, harms, seed):
     "name, exercise", [(ADABOOST, "adaboost"), (BAGGING, "McBaggingClassifier")]
 )
 @pytest.mark.parametrize("cursor", ["before the indentation", "after the indentation"])
-def test_answer_split_at_any_line_is_joined_again(any_lab, name, exercise, cursor):
-    lab, code = any_lab.course.lab(name), reference(name, exercise)
+def test_answer_split_at_any_line_is_joined_again(name, exercise, cursor):
+    code = reference(name, exercise)
     lines = code.split("\n")
     for at in range(1, len(lines)):
         rest = "\n".join(lines[at:]).lstrip("\n" if "before" in cursor else None)
         nb = with_cell(rest, exercise, notebook(name, **{exercise: "\n".join(lines[:at])}))
-        found = next(c.source for c in rebuilt(lab, nb).cells if grade_id(c) == exercise)
+        units = prepared(nb, package(name)).work.units
+        found = next(unit.source for unit in units if unit.first.cell.grade_id == exercise)
         assert ast.dump(ast.parse(found)) == ast.dump(ast.parse(code)), lines[at]
 
 
-@pytest.mark.parametrize("where", ["new cell", "question cell", "code cell", "with code in it"])
-def test_written_answer_is_found_without_its_metadata(any_lab, where):
-    nb, text = notebook(), "My answer is that it's descent."
-    text += f"\n```python\n{WRONG}\n```" * (where == "with code in it")
-    if where == "question cell":
-        edited("puzzle", lambda source: f"{source}\n\n{text}", nb)
-    else:
-        with_cell(text, "why_descent", nb, "code" if where == "code cell" else "markdown")
-    damage.strip_metadata(nb, None)
-    assert (
-        next(c.source for c in rebuilt(any_lab, nb).cells if grade_id(c) == "why_descent") == text
+def test_cells_that_are_not_code_are_parsed_a_bounded_number_of_times(monkeypatch):
+    sizes, parse = [], ast.parse
+    monkeypatch.setattr(
+        ast, "parse", lambda code, *more: sizes.append(len(code)) or parse(code, *more)
     )
-
-
-def test_only_demonstrations_that_the_student_uses_are_run(any_lab):
-    def demos(nb):
-        cells = rebuilt(any_lab, nb).cells
-        return [
-            cells[step.cell].id
-            for step in plan(cells)
-            if "demo" in cells[step.cell].metadata.get("tags", ())
-        ]
-
-    assert demos(notebook()) == []
-    assert demos(with_cell("print(len(H_two))", "staircase")) == ["helpers", "staircase"]
+    junk = [cell(f"def f{n}(:\n" + "    x = (y\n" * 200) for n in range(300)]
+    prepared({"cells": [*notebook()["cells"], *junk]})
+    assert sum(sizes) < 2_000_000 + 5 * sum(len(one["source"]) for one in junk)

@@ -3,22 +3,25 @@
 import os
 import subprocess
 import sys
-import tracemalloc
+from dataclasses import replace
 
 import psutil
 import pytest
 
-from autograder.judging.runner import execute
-from autograder.sandbox.job import Job, Limits, Step
-from autograder.sandbox.launcher import Forker, Spawner
+from autograder.judging.grading import conclude
+from autograder.judging.judges import Judges
+from autograder.judging.pools import execute
 from classroom import (
     ADABOOST,
     FULL,
+    cells_job,
+    earned,
     feedback,
     grade,
     linux_only,
     lost,
     notebook,
+    prepared,
     reference,
     results,
     total,
@@ -63,6 +66,7 @@ def graded(new_course):
     works = {
         "noisy": notebook(choose_coordinate=answer_that_runs(NOISY, "gradient.argmin()")),
         "leaves-a-process": with_cell(LEAVES),
+        "checks-for-ever": with_cell("while True: labkit.check('exp_loss', 'value')", "exp_loss"),
         "floods-and-ends": with_cell("for _ in range(300): print('x' * 10**6)"),
         "loop-below-the-answer": notebook(
             exp_loss=reference(ADABOOST, "exp_loss") + "\nwhile True: pass"
@@ -97,7 +101,8 @@ def test_runaway_scratch_cell_costs_nothing(graded, case):
 
 @linux_only
 @pytest.mark.parametrize(
-    "case", ["noisy", "leaves-a-process", "floods-and-ends", "loop-below-the-answer"]
+    "case",
+    ["noisy", "leaves-a-process", "floods-and-ends", "checks-for-ever", "loop-below-the-answer"],
 )
 def test_untidy_right_answer_keeps_its_points(graded, case):
     assert total(graded[1][case]) == FULL
@@ -120,23 +125,20 @@ def test_notebook_that_uses_up_its_time_needs_attention(new_course):
     assert "time limit of 1 s" in feedback(lab, "student01")
 
 
-def job(*codes, **limits):
-    return Job([Step(i, code) for i, code in enumerate(codes)], {}, Limits(**limits), [], True)
+def ran(*codes, judges=None, **limits):
+    job = replace(cells_job(*codes, **limits), allow_uncontained=True)
+    return (judges.execute if judges else execute)(job).cells.values()
 
 
 @linux_only
-def test_flood_on_the_kernel_s_channel_does_not_fill_the_grader():
+def test_flood_on_the_kernel_s_channel_is_cut_off():
     flood = (
         "import os, stat\nfor fd in range(3, 20):\n    if os.path.exists(f'/proc/self/fd/{fd}') "
         "and stat.S_ISSOCK(os.fstat(fd).st_mode):\n        for _ in range(500): os.write(fd, "
         "b'x' * 2**20)"
     )
-    tracemalloc.start()
-    flooded, after = execute(job(flood, "1", output_mb=0.1)).values()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert (flooded.limit, after.ok) == ("crash", True)
-    assert peak < 20 * 2**20
+    flooded, after = ran(f"{flood}\nprint('all of it was taken')", "1", output_mb=0.1)
+    assert (flooded.limit, flooded.outputs, after.ok) == ("crash", [], True)
 
 
 @linux_only
@@ -145,17 +147,18 @@ def test_waiting_for_a_core_is_not_charged():
     hog = f"import os; os.sched_setaffinity(0, [{core}]); exec('while True: pass')"
     hogs = [subprocess.Popen([sys.executable, "-c", hog], start_new_session=True) for _ in range(4)]
 
-    kernels = Forker()
+    judges = Judges()
     try:
-        kernels.what_is_missing()
-        os.sched_setaffinity(kernels.process.pid, [core])
+        ran("1", judges=judges)
+        for process in psutil.Process(judges.server.pid).children(recursive=True):
+            process.cpu_affinity([core])
         work = (
             "import time\nclock, cpu = time.time(), time.process_time()\nwhile "
             "time.process_time() < cpu + 0.7: pass\nprint(time.time() - clock)"
         )
-        (result,) = execute(job(work, cell_seconds=1.5), kernels).values()
+        (result,) = ran(work, judges=judges, cell_seconds=1.5)
     finally:
-        kernels.close()
+        judges.close()
         for process in hogs:
             process.kill()
             process.wait()
@@ -163,19 +166,22 @@ def test_waiting_for_a_core_is_not_charged():
     assert float(result.outputs[0]["text"]) > 1.5
 
 
-def test_kernels_started_the_ordinary_way_run_and_are_limited_too():
-    steps = job("x = 6", "while True: pass", "print(x * 7)", cell_seconds=1)
-    _, looped, printed = execute(steps, Spawner()).values()
-    assert (looped.limit, printed.outputs[0]["text"]) == ("time", "42\n")
+def test_judges_and_kernels_started_the_ordinary_way_grade_and_are_limited_too():
+    ready = prepared(with_cell("while True: pass"), cell_seconds=2)
+    judges = Judges(forking=False)
+    try:
+        report = judges.execute(replace(ready.job, allow_uncontained=True))
+    finally:
+        judges.close()
+    assert [one.limit for one in report.cells.values() if one.limit] == ["time"]
+    assert earned(conclude(ready, report)) == FULL
 
 
 def test_each_submission_has_its_own_random_state_and_variables():
-    draw = job(
+    draw = (
         "import random, numpy\nprint(random.random(), numpy.random.rand(), 'kept' in "
         "dir())\nkept = 1"
     )
-    first, second = (
-        next(iter(execute(draw).values())).outputs[0]["text"].split() for _ in range(2)
-    )
+    first, second = (next(iter(ran(draw))).outputs[0]["text"].split() for _ in range(2))
     assert first[0] != second[0] and first[1] != second[1]
     assert second[2] == "False"

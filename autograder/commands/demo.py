@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from autograder.sandbox.launcher import launcher
+from autograder.judging.judges import judges
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """Take a simulated class from release to grades, feedback and reports."""
-    launcher()
+    judges()
     from autograder.commands.grading.demo_class import run_demo
 
     run_demo(args.dir)

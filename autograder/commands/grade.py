@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.sandbox.launcher import launcher
+from autograder.judging.judges import judges
 
 NEEDS_ATTENTION = 3
 
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Grade what is new or changed, and write feedback. Exits with 3 if anyone needs attention."""
     if not args.scheduler:
-        launcher()  # Its imports run on another core during ours.
+        judges()  # Its imports run on another core during ours.
     from autograder.commands.grading import batch
     from autograder.commands.grading.summary import needing_attention, summary
     from autograder.course.folders import Course

@@ -12,7 +12,7 @@ from autograder.course.marks import Marks
 from autograder.course.records import Record
 from autograder.errors import UserError
 from autograder.files import write_whole
-from autograder.judging.score import Scored
+from autograder.judging.scored import Scored
 
 
 @dataclass

@@ -6,7 +6,7 @@ from traitlets import Bool, Float, Int, TraitError
 from traitlets.config import Config, Configurable
 
 from autograder.errors import UserError
-from autograder.sandbox.job import Limits
+from autograder.sandbox.limits import Limits
 
 
 class Grading(Configurable):

@@ -1,20 +1,24 @@
-"""One submission, from its files to its scores: `prepare`, run the job on a pool, `conclude`."""
+"""One notebook, from the files to the scores: `prepare`, run the job on a pool, `conclude`."""
 
-from dataclasses import dataclass
-from typing import Any
+import hashlib
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from autograder.judging.plan import plan
-from autograder.judging.score import Scored, score
+from autograder.judging import plan
+from autograder.judging.job import Job, Kit, Report
+from autograder.judging.plain import PlainWork
+from autograder.judging.score import score
+from autograder.judging.scored import Scored
 from autograder.lab.package import Package
-from autograder.sandbox.job import Job, Limits
-from autograder.submission.rebuild import Rebuilt
-from autograder.submission.submission import repair
+from autograder.sandbox.limits import Limits
+from autograder.submission.choosing import LABKIT, read_work
+from autograder.submission.work import Work
 
 
 @dataclass
 class Prepared:
     job: Job
-    rebuilt: Rebuilt
+    work: Work | PlainWork
 
 
 def prepare(
@@ -26,19 +30,36 @@ def prepare(
     allow_uncontained: bool,
 ) -> Prepared:
     """Raises `Unusable` if a person must look at the files first."""
-    rebuilt = repair(files, package.template, package.files)
-    job = Job(
-        plan(rebuilt.cells),
-        rebuilt.files
-        | {f"private/{k}": v for k, v in package.private.items() if k.startswith("hidden")},
-        limits,
-        secrets,
-        allow_uncontained,
+    job = Job([], limits=limits, secrets=secrets, allow_uncontained=allow_uncontained)
+    if not package.is_lab:
+        plain = PlainWork.read(files, package)
+        return Prepared(replace(job, as_written=plain.steps(), files=plain.files), plain)
+    work = read_work(files, package)
+    job = replace(
+        job,
+        as_written=plan.as_written(work),
+        repaired=plan.repaired(work),
+        is_damaged=bool(work.damage) or work.is_outdated,
+        tests=list(plan.tests_of(work.template).values()),
+        kit=kit_of(package),
+        files=work.files,
     )
-    return Prepared(job, rebuilt)
+    return Prepared(job, work)
 
 
-def conclude(prepared: Prepared, result: Any) -> Scored:
-    scored = score(prepared.rebuilt, result, prepared.job.limits)
-    scored.repairs = prepared.rebuilt.repairs
-    return scored
+def conclude(prepared: Prepared, report: Report) -> Scored:
+    if isinstance(prepared.work, PlainWork):
+        return prepared.work.score(report, prepared.job.limits)
+    return score(prepared.work, report, prepared.job.limits)
+
+
+@lru_cache(maxsize=8)
+def kit_of(package: Package) -> Kit:
+    labkit = {path: one for path, one in package.files.items() if path.startswith(LABKIT)}
+    # A check may read any of the lab's files, and any private one.
+    checks = {path: one for path, one in package.files.items() if path not in labkit}
+    checks |= {f"private/{path}": content for path, content in package.private.items()}
+    digest = hashlib.sha256()
+    for path, content in sorted((labkit | checks).items()):
+        digest.update(f"{path} {len(content)} ".encode() + content)
+    return Kit(digest.hexdigest(), labkit, checks)

@@ -1,84 +1,156 @@
-"""Decides which of a rebuilt notebook's cells to run, and in what order."""
+"""Turns a lab's tests and a student's work into the steps of both attempts."""
 
-import builtins
-from dataclasses import dataclass, field
+from collections import defaultdict
+from functools import lru_cache
+from itertools import groupby
 
-from nbformat import NotebookNode
+from autograder.errors import UserError
+from autograder.judging.demos import Names, needed_demos
+from autograder.judging.job import Check, Code, Step, Test
+from autograder.lab.cells import CHECK_CALL, grade_id, hidden_part, visible_part
+from autograder.lab.exercises import exercises
+from autograder.lab.statements import Statement, join, statements, words
+from autograder.lab.template import Template
+from autograder.submission.answers import Spot
+from autograder.submission.recognising import Piece
+from autograder.submission.work import Work
 
-from autograder.lab.cells import exercise_of, grade_id, hidden_part, role, visible_part
-from autograder.lab.statements import statements
-from autograder.sandbox.job import Step
-
-
-@dataclass
-class _Names:
-    binds: set[str] = field(default_factory=set)
-    now: set[str] = field(default_factory=set)
-    later: set[str] = field(default_factory=set)
-
-
-def plan(cells: list[NotebookNode]) -> list[Step]:
-    """Top to bottom, less the demonstrations that nothing uses.
-
-    A cell that defines what an earlier one needs is run early. Hidden tests come last, so that
-    nothing that a student's cell prints can have been learned from them.
-    """
-    names = {i: _names(cell.source) for i, cell in enumerate(cells) if cell.cell_type == "code"}
-    roles = {i: role(cells[i]) for i in names}
-
-    def providers(i: int, used: set[str]) -> list[int]:
-        found = set()
-        for name in used:
-            binders = [j for j in names if j != i and name in names[j].binds]
-            earlier = [j for j in binders if j < i]
-            later = [
-                j for j in binders if j > i and roles[j] != "test" and name not in vars(builtins)
-            ]
-            found.update(earlier[-1:] or sorted(later, key=lambda j: roles[j] == "demo")[:1])
-        return sorted(found)
-
-    needed, waiting = set(), [i for i in names if roles[i] != "demo"]
-    while waiting:
-        if (i := waiting.pop()) not in needed:
-            needed.add(i)
-            waiting += providers(i, names[i].now | names[i].later)
-
-    order: list[int] = []
-    visited: set[int] = set()
-
-    def visit(i: int) -> None:
-        if i not in visited:
-            visited.add(i)
-            for j in providers(i, names[i].now):
-                visit(j)
-            order.append(i)
-            for j in providers(i, names[i].later):
-                visit(j)
-
-    for i in sorted(needed):
-        visit(i)
-    return _steps(cells, order)
+HIDDEN_CHECKS = "autograder.checks"
 
 
-def _names(source: str) -> _Names:
-    names = _Names()
-    for part in statements(source) or ():
-        names.now |= part.uses_now - names.binds
-        names.later |= part.uses_when_called
-        names.binds |= part.binds
-    names.later -= names.binds
-    return names
+@lru_cache(maxsize=8)
+def tests_of(template: Template) -> dict[int, Test]:
+    """By their place in the lab."""
+    owners = {name: one.name for one in exercises(template.cells) for name in one.names}
+    tests = {}
+    for place in template.places("test"):
+        source, name = template.cells[place].source, grade_id(template.cells[place])
+        visible, hidden = (_parts(half(source), name) for half in (visible_part, hidden_part))
+        tests[place] = Test(name, owners.get(name, name), visible, hidden)
+    return tests
 
 
-def _steps(cells: list[NotebookNode], order: list[int]) -> list[Step]:
-    first, last = [], []
-    for i in order:
-        source = cells[i].source
-        if role(cells[i]) != "test":
-            first.append(Step(i, source))
-            continue
-        exercise = exercise_of(grade_id(cells[i]))
-        first.append(Step(i, visible_part(source), exercise))
-        if hidden := hidden_part(source):
-            last.append(Step(i, hidden, exercise, hidden=True))
-    return first + last
+def _parts(source: str, test: str) -> tuple[Check | str, ...]:
+    found = statements(source)
+    if found is None:
+        raise UserError(f"The test cell {test} is not valid Python. Mend it in the source.")
+    parts: list[Check | str] = []
+    wanted = (part for part in found if part.key != f"import {HIDDEN_CHECKS}")
+    for is_check, group in groupby(wanted, lambda part: bool(_check(part))):
+        run = list(group)
+        if is_check:
+            parts += filter(None, map(_check, run))
+        elif any(call in part.key for part in run for call in ("labkit.check(", HIDDEN_CHECKS)):
+            raise UserError(
+                f"In the test cell {test}, give each check a line of its own, with just its two "
+                'names, as in labkit.check("halve", "value").'
+            )
+        elif [part.key for part in run] != ["import labkit"]:
+            parts.append(join(run))
+    return tuple(parts)
+
+
+def _check(part: Statement) -> Check | None:
+    call = CHECK_CALL.match(part.key)
+    if not call or part.key != f"{call[0]})":
+        return None
+    return Check(call[2], call[3], hidden=call[1] == HIDDEN_CHECKS)
+
+
+def code_step(cell: int, source: str) -> Code:
+    return Code(cell, source, join([part for part in statements(source) or () if part.is_harmless]))
+
+
+def as_written(work: Work) -> list[Step]:
+    """The cells in the order handed in, less the demonstrations that nothing uses."""
+    tests, steps, demos = tests_of(work.template), list[Step](), set()
+    for piece in work.pieces:
+        if piece.cell.is_code:
+            demos.update([len(steps)] if piece.is_copy_of("demo") else [])
+            steps += _steps_of(piece, tests)
+    names = [Names.of(_source(step)) for step in steps]
+    for step, found in zip(steps, names):
+        if "%run" in _source(step):  # What it runs may use the notebook's names.
+            found.later |= _helpers_words(work)
+    skipped = demos - needed_demos(names, demos)
+    return [step for number, step in enumerate(steps) if number not in skipped]
+
+
+def _steps_of(piece: Piece, tests: dict[int, Test]) -> list[Step]:
+    if piece.copy_of and piece.copy_of.role == "test":
+        return [tests[piece.copy_of.place]] if piece.copy_of.place in tests else []
+    steps: list[Step] = [code_step(piece.number, piece.cell.source)]
+    # A test that calls no check cannot be asked for by the student's version of its cell.
+    if not piece.copy_of and piece.named in tests and not tests[piece.named].opening:
+        steps.append(tests[piece.named])
+    return steps
+
+
+def _source(step: Step) -> str:
+    if isinstance(step, Code):
+        return step.source
+    return "\n".join(part for part in (*step.visible, *step.hidden) if isinstance(part, str))
+
+
+def _helpers_words(work: Work) -> frozenset[str]:
+    code = (one for name, one in work.own_files.items() if name.endswith((".py", ".ipy", ".ipynb")))
+    return words(b"\n".join(code).decode(errors="replace").replace("\\n", " "))
+
+
+def repaired(work: Work) -> list[Step]:
+    """Today's provided code, then the student's statements, with each test below its answer."""
+    template, due = work.template, _tests_due(work)
+    unused = {spot for found in work.answers.values() for one in found for spot in one.unused}
+    chosen = {one.spot[0] for found in work.answers.values() for one in found}
+    theirs: list[Step] = []
+    for number, unit in enumerate(work.units):
+        is_theirs = not unit.first.is_copy_of("setup", "demo", "test")
+        runs = is_theirs and (number in chosen or not unit.was_text)
+        for i, part in enumerate(unit.parts):
+            theirs += due.pop((number, i), ())
+            if runs and (number, i) not in unused:
+                theirs.append(_statement(unit.first.number, part))
+        theirs += due.pop((number, len(unit.parts)), ())
+    theirs += [test for tests in due.values() for test in tests]
+    earlier = [
+        piece.copy_of.source
+        for piece in work.pieces
+        if piece.copy_of and piece.copy_of.role == "setup" and not piece.copy_of.is_current
+    ]
+    provided = [*earlier, *(template.cells[place].source for place in _provided(template, theirs))]
+    parts = [
+        (-1 - n, part) for n, source in enumerate(provided) for part in statements(source) or ()
+    ]
+    return [*(_statement(cell, part) for cell, part in parts), *theirs]
+
+
+def _statement(cell: int, part: Statement) -> Code:
+    """A check that the student's code calls is left out, since the test has a step of its own."""
+    source = "" if CHECK_CALL.match(part.key) else part.text
+    return Code(cell, source, source if part.is_harmless else "")
+
+
+def _tests_due(work: Work) -> dict[Spot, list[Test]]:
+    """At its first check below its answer, or else just below that answer, or else at the end."""
+    due = defaultdict(list)
+    for place, test in tests_of(work.template).items():
+        owner = work.template.owners[place]
+        answers = work.answers.get(owner, []) if owner is not None else []
+        answer = max((one.spot for one in answers), default=(-1, 0))
+        below = (answer[0], len(work.units[answer[0]].parts)) if answers else (len(work.units), 0)
+        due[next((spot for spot in work.checks.get(place, ()) if spot > answer), below)].append(
+            test
+        )
+    return due
+
+
+def _provided(template: Template, theirs: list[Step]) -> list[int]:
+    """The set-up cells, and the demonstrations that define what the student uses and lacks."""
+    places, own = template.places("setup", "demo"), Names()
+    for names in (Names.of(_source(step)) for step in theirs):
+        own.binds |= names.binds
+        own.now |= names.now | names.later
+    cells = [Names.of(template.cells[place].source) for place in places]
+    demos = {number for number, place in enumerate(places) if template.roles[place] == "demo"}
+    skipped = demos - needed_demos([*cells, Names(now=own.now - own.binds)], demos)
+    return [place for number, place in enumerate(places) if number not in skipped]

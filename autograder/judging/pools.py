@@ -10,15 +10,15 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
-from pathlib import Path
 
 import psutil
 
 from autograder.errors import UserError
 from autograder.files import MB
-from autograder.judging.runner import execute
-from autograder.sandbox.job import Job, Limits, Result, Step
-from autograder.sandbox.launcher import launcher, stop_launcher
+from autograder.judging.job import Job, Report
+from autograder.judging.judges import judges, stop_judges
+from autograder.paths import PACKAGE
+from autograder.sandbox.limits import Limits
 
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 30
@@ -26,19 +26,20 @@ DISTRIBUTIONS = ("ensemble-labs", "numpy", "pandas", "scikit-learn")
 
 
 @cache
-def checks_digest() -> str:
-    """Changes whenever a check does, or the machinery that runs it."""
-    labkit, ours = (
-        Path(str(getattr(find_spec(p), "origin", ""))).parent for p in ("labkit", "autograder")
-    )
-    folders = (labkit / "checks", labkit / "checking", ours / "checks")
-    texts = (path.read_text("utf-8") for folder in folders for path in sorted(folder.rglob("*.py")))
+def grader_digest() -> str:
+    """Changes whenever the code that runs and scores a notebook does."""
+    folders = (PACKAGE / name for name in ("lab", "submission", "sandbox", "judging"))
+    texts = (path.read_text("utf-8") for folder in folders for path in sorted(folder.glob("*.py")))
     return hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
+
+
+def execute(job: Job) -> Report:
+    return judges().execute(job)
 
 
 def versions() -> dict[str, str]:
     python = ".".join(platform.python_version_tuple()[:2])
-    return {"Python": python, "checks": checks_digest()} | {d: version(d) for d in DISTRIBUTIONS}
+    return {"Python": python, "grader": grader_digest()} | {d: version(d) for d in DISTRIBUTIONS}
 
 
 def default_jobs(limits: Limits) -> int:
@@ -48,14 +49,14 @@ def default_jobs(limits: Limits) -> int:
 
 
 class LocalPool:
-    """Each thread only watches a kernel, which is a process of its own."""
+    """Each thread only waits for a judge, which is a process of its own."""
 
     def __init__(self, jobs: int) -> None:
         self.size, self.threads = jobs, ThreadPoolExecutor(jobs)
         self.unfinished: set[Future] = set()
 
     def submit(self, job: Job) -> Future:
-        future = self.threads.submit(execute, job, launcher())
+        future = self.threads.submit(judges().execute, job)
         self.unfinished = {other for other in self.unfinished if not other.done()} | {future}
         return future
 
@@ -65,10 +66,10 @@ class LocalPool:
     def close(self) -> None:
         self.threads.shutdown(wait=False, cancel_futures=True)
         if not all(future.done() for future in self.unfinished):
-            stop_launcher()  # This kills the kernels, which frees the threads.
+            stop_judges()  # This kills the kernels, which frees the threads.
 
 
-def execute_if_alike(job: Job, wanted: dict[str, str]) -> dict[Step, Result]:
+def execute_if_alike(job: Job, wanted: dict[str, str]) -> Report:
     """Every job checks, since a worker may join at any time."""
     if differences := [
         f"{k} {v}, not {wanted[k]}" for k, v in versions().items() if v != wanted[k]

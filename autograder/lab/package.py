@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from autograder.lab.template import Template
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Package:
     """`files` are released beside the notebook, and `private` files never are.
 

@@ -1,14 +1,34 @@
-"""A lab's notebook without its solutions, indexed so that its parts can be recognised."""
+"""A lab's notebook without its solutions, indexed so that any release of it can be recognised."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from autograder.lab.cells import grade_id, role, visible_part
+from autograder.lab.cells import Role, grade_id, role, visible_part
+from autograder.lab.exercises import owners
 from autograder.lab.statements import Statement, statements
 
-# Shorter lines, such as `$$` or a table's rule, are as likely to be the student's.
-DISTINCTIVE = 12
+
+@dataclass(frozen=True)
+class Provided:
+    """A cell as some release had it. `place` is where that cell is today, if it still exists."""
+
+    role: Role
+    source: str
+    place: int | None
+    is_current: bool
+
+
+def lines_of(text: str) -> list[str]:
+    return [line for line in map(str.strip, text.split("\n")) if line]
+
+
+def _form(source: str, is_code: bool) -> tuple[str, ...]:
+    """What two cells share if they differ only in layout or, for code, in comments."""
+    parts = statements(source) if is_code else None
+    return tuple(lines_of(source)) if parts is None else tuple(part.key for part in parts)
 
 
 class Template:
@@ -18,7 +38,6 @@ class Template:
         self, name: str, blank: NotebookNode, earlier: Sequence[NotebookNode] = ()
     ) -> None:
         """`earlier` are the notebook's other releases, from which a submission may be made."""
-        self.earlier = earlier
         self.name, self.notebook, self.cells = name, blank, blank.cells
         self.roles = [role(cell) for cell in self.cells]
         self.by_name = {
@@ -27,38 +46,66 @@ class Template:
             for name in (cell.get("id"), grade_id(cell))
             if name
         }
-        self.answers = {grade_id(self.cells[place]): place for place in self.places("answer")}
-        self.keys = {
-            place: {part.key for part in statements(visible_part(self.cells[place].source)) or ()}
-            for place in self.places("answer", "setup", "demo", "test")
+        # For each test the place of the answer that it tests, and for each function its cell's.
+        tested = owners(self.cells).items()
+        self.owners = {self.by_name[test]: self.by_name.get(answer) for test, answer in tested}
+        self.answers = {
+            name: place for place in self.places("answer") for name in self._asks(place)
         }
-        self.prose_lines: dict[str, int] = {}
-        for place in self.places("prose"):
-            for line in self.cells[place].source.splitlines():
-                self.prose_lines.setdefault(line.strip(), place)
+        # Cells that some release lacked, so that a student is not to blame for lacking them.
+        self.added = {
+            place
+            for notebook in earlier
+            for place in set(range(len(self.cells))) - set(map(self._place, notebook.cells))
+        }
+        self.lines: set[str] = set()
+        self._stubs: set[str] = set()
+        self._copies: dict[tuple[str, ...], list[Provided]] = defaultdict(list)
+        self._prose: dict[str, list[Provided]] = defaultdict(list)
+        for notebook in (blank, *earlier):
+            for cell in notebook.cells:
+                self._index(cell, is_current=notebook is blank)
+
+    def _place(self, cell: NotebookNode) -> int | None:
+        return self.by_name.get(grade_id(cell) or cell.get("id"))
+
+    def _asks(self, place: int) -> list[str]:
+        """The functions and classes that an answer cell asks for."""
+        cell = self.cells[place]
+        defined = [part.defines for part in statements(cell.source) or () if part.defines]
+        return [grade_id(cell)] if grade_id(cell) in defined else defined
+
+    def _index(self, cell: NotebookNode, *, is_current: bool) -> None:
+        kind, place = role(cell), self._place(cell)
+        for source in dict.fromkeys([visible_part(cell.source), cell.source.rstrip()]):
+            copies = self._copies[_form(source, cell.cell_type == "code")]
+            if any((copy.place, copy.role) == (place, kind) for copy in copies):
+                continue
+            copies.append(provided := Provided(kind, source, place, is_current))
+            if kind in ("prose", "task"):
+                for line in set(lines_of(source)):
+                    self._prose[line].append(provided)
+            elif kind == "answer":
+                self._stubs.update(part.key for part in statements(source) or ())
+        self.lines.update(lines_of(cell.source))
 
     def places(self, *roles: str) -> list[int]:
         return [place for place, kind in enumerate(self.roles) if kind in roles]
 
-    def named(self, names: tuple[str, ...], *roles: str) -> int | None:
-        places = (self.by_name[name] for name in names if name in self.by_name)
-        return next((place for place in places if self.roles[place] in roles), None)
+    def named(self, names: tuple[str, ...]) -> int | None:
+        return next((self.by_name[name] for name in names if name in self.by_name), None)
 
-    def holding(self, parts: tuple[Statement, ...], start: int) -> int | None:
-        """The provided cell, preferably from `start` on, that has all of these statements."""
-        keys = {part.key for part in parts}
-        places = [p for p in self.places("setup", "demo", "test") if keys <= self.keys[p]]
-        return min(places, key=lambda place: place < start, default=None)
+    def copies(self, source: str, *, is_code: bool) -> list[Provided]:
+        """The provided cells that `source` is a copy of, today's first."""
+        return self._copies.get(_form(source, is_code), [])
 
     def is_stub(self, part: Statement) -> bool:
-        return part.key in self.keys[self.answers[part.defines]]
+        return part.key in self._stubs
 
-    def without_prose(self, text: str) -> tuple[str, int | None]:
-        """What the student wrote in a text, and the last of the lab's prose cells found in it."""
-        lines = text.split("\n")
-        found = [line for line in map(str.strip, lines) if line in self.prose_lines]
-        found = [line for line in found if len(line) > DISTINCTIVE]
-        if not found:
-            return text, None
-        own = (line for line in lines if not line.strip() or line.strip() not in self.prose_lines)
-        return "\n".join(own).strip("\n"), self.prose_lines[found[-1]]
+    def prose_within(self, text: str) -> list[Provided]:
+        """The lab's text cells that `text` holds most of. A line that is quoted is not enough."""
+        held: Counter[Provided] = Counter()
+        for line in dict.fromkeys(lines_of(text)):
+            held.update(dict.fromkeys(self._prose.get(line, ()), len(line)))
+        sizes = {one: sum(map(len, set(lines_of(one.source)))) for one in held}
+        return [one for one in held if 2 * held[one] > sizes[one]]

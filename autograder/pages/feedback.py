@@ -11,12 +11,12 @@ from autograder.course.folders import Lab
 from autograder.course.plain_feedback import NO_SCORE, plain_page
 from autograder.course.standing import Standing
 from autograder.files import write_whole
-from autograder.judging.score import OUR_KEY
+from autograder.judging.scored import OUR_KEY
 from autograder.lab.cells import grade_id, role
 from autograder.lab.exercises import Exercise
 from autograder.pages.render import render
 from autograder.submission.reading import EXCHANGE_FILES
-from autograder.submission.rebuild import is_own
+from autograder.submission.work import is_own
 from labkit.verdict import Verdict
 
 

@@ -23,8 +23,7 @@ from py_landlock import AccessFs, Landlock, get_abi_version
 
 from autograder.files import MB
 from autograder.paths import PACKAGE, SOLUTIONS
-from autograder.sandbox.job import Limits
-from labkit import data
+from autograder.sandbox.limits import Limits
 
 SYSTEM = (
     *("/bin", "/lib", "/lib32", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local/lib"),
@@ -52,15 +51,21 @@ REFUSED = (
     ),
     *("sched_setaffinity", "sched_setscheduler", "sched_setparam", "sched_setattr"),
     # Changing a file without opening it.
-    *("chmod", "fchmod", "fchmodat", "fchmodat2", "chown", "fchown", "lchown", "fchownat"),
-    *("truncate", "utime", "utimes", "utimensat", "futimesat"),
-    *("setxattr", "lsetxattr", "fsetxattr", "setxattrat"),
-    *("removexattr", "lremovexattr", "fremovexattr", "removexattrat"),
+    "truncate",
     # Memory that no limit counts, or that outlives the process.
     *("memfd_create", "shmget", "shmat", "shmctl", "msgget", "msgsnd", "msgrcv", "msgctl"),
     *("semget", "semop", "semctl", "mq_open", "mq_unlink"),
     # The rest of the kernel.
     *("keyctl", "add_key", "request_key", "unshare", "setns", "bpf", "perf_event_open"),
+)
+# Landlock cannot tell whose file these would change. They pretend to work, as copying needs them.
+IGNORED = (
+    *("chmod", "fchmod", "fchmodat", "fchmodat2", "chown", "fchown", "lchown", "fchownat"),
+    *("utime", "utimes", "utimensat", "futimesat"),
+    *("setxattr", "lsetxattr", "fsetxattr", "setxattrat"),
+    *("removexattr", "lremovexattr", "fremovexattr", "removexattrat"),
+    # So that whatever is started stays in the group that we later kill.
+    *("setsid", "setpgid"),
 )
 SIGNALS = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo", "pidfd_send_signal")
 # Calls too new for some versions of libseccomp to name. They have one number on every processor.
@@ -87,8 +92,8 @@ def what_is_missing() -> str:
 
 
 @cache
-def readable(secrets: tuple[str, ...]) -> list[tuple[Path, AccessFs]]:
-    """The system's and Python's libraries, with the secrets cut out of them."""
+def readable(secrets: tuple[str, ...], labkit: str) -> list[tuple[Path, AccessFs]]:
+    """The system's and Python's libraries and the lab's labkit, with the secrets cut out."""
     hidden = [p.resolve() for p in (*map(Path, secrets), PACKAGE, SOLUTIONS.parent, Path.home())]
     # Other Pythons under the folders below may have their own copy of this package.
     for prefix in (sys.base_prefix, "/usr", "/usr/local"):
@@ -100,7 +105,7 @@ def readable(secrets: tuple[str, ...]) -> list[tuple[Path, AccessFs]]:
         for p in (sys.prefix, sys.base_prefix)
         for part in ("lib", "bin", "pyvenv.cfg")
     ]
-    ours = [Path(data.__file__).parent, data.data_folder(), sysconfig.get_path("stdlib")]
+    ours = [labkit, sysconfig.get_path("stdlib")]
     roots = {Path(str(root)).resolve() for root in (*SYSTEM, *packages, *python, *ours)}
     rules = {rule for root in roots if root.exists() for rule in _around(root, hidden)}
     # Python lists a folder to import from it. This shows names within it, but no contents.
@@ -157,9 +162,8 @@ def _refuse_calls(scoped_signals: bool) -> None:
     # Either end of a datagram pair could send to any local address.
     for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
         calls.add_rule(refuse, "socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, kind))
-    # These pretend to work, so that whatever is started stays in the group that we later kill.
-    for name in ("setsid", "setpgid"):
-        calls.add_rule(seccomp.ERRNO(0), name)
+    for name in IGNORED:
+        calls.add_rule(seccomp.ERRNO(0), NUMBERS.get(name, name))
     for name in () if scoped_signals else SIGNALS:
         calls.add_rule(refuse, name, seccomp.Arg(0, seccomp.NE, os.getpid()))
     calls.load()

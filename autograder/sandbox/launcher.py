@@ -1,41 +1,38 @@
-"""Starts kernels: on Linux by asking the warm process to fork, elsewhere as ordinary programs."""
+"""Starts processes: on Linux by asking a fork server, and elsewhere as ordinary programs."""
 
-import atexit
 import json
 import os
 import site
 import socket
 import subprocess
 import sys
-import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import IO, Any
 
 import psutil
 
 from autograder.errors import UserError
-from autograder.sandbox.job import Job
 
 ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 # Python, its numeric libraries and matplotlib's font cache need these. The kernel drops the paths.
 INHERITED = (
-    "HOME",
-    "USERPROFILE",
-    "SYSTEMROOT",
-    "PYTHONPATH",
-    "LD_LIBRARY_PATH",
-    "OPENBLAS_CORETYPE",
+    *("HOME", "USERPROFILE", "SYSTEMROOT"),
+    *("PYTHONPATH", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"),
 )
+GONE = "A process that grading needs has stopped. Run the command again."
 
 
 @dataclass
 class Started:
+    """`hang_up` ends any read or write that is waiting, from any thread."""
+
     pid: int
-    requests: IO[bytes]
-    replies: IO[bytes]
+    reader: IO[bytes]
+    writer: IO[bytes]
+    hang_up: Callable[[], None]
 
 
 def clean_environment() -> dict[str, str]:
@@ -52,135 +49,95 @@ def clean_environment() -> dict[str, str]:
     }
 
 
+def run_module(module: str, *arguments: str, **options: Any) -> subprocess.Popen:
+    command = [sys.executable, "-P", "-m", module, *arguments]
+    return subprocess.Popen(command, env=clean_environment(), start_new_session=True, **options)
+
+
 class Spawner:
-    """For macOS, where forking is unsafe, and Windows. It cannot contain what it starts."""
+    """For macOS, where forking is unsafe, and Windows. `module` begins with `as_spawned`."""
 
-    def __init__(self) -> None:
-        self.root = tempfile.gettempdir()
-        self.running: set[subprocess.Popen] = set()
-        self.alive = True
-
-    def what_is_missing(self) -> str:
-        return "containment needs Linux"
+    def __init__(self, module: str) -> None:
+        self.module = module
 
     @contextmanager
-    def start(self, job: Job, scratch: str) -> Iterator[Started]:
-        module = [sys.executable, "-P", "-m", "autograder.sandbox.kernel"]
-        process = subprocess.Popen(
-            [*module, scratch, str(job.limits.output_mb), str(os.getpid())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=clean_environment(),
-            start_new_session=True,
-        )
+    def start(self, request: dict[str, Any]) -> Iterator[Started]:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        process = run_module(self.module, json.dumps(request), str(os.getpid()), **pipes)
         assert process.stdin and process.stdout
-        self.running.add(process)
+
+        def kill() -> None:
+            with suppress(psutil.Error):
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    child.kill()
+            process.kill()
+
         try:
-            yield Started(process.pid, process.stdin, process.stdout)
+            yield Started(process.pid, process.stdout, process.stdin, hang_up=kill)
         finally:
-            self._kill(process)
+            kill()
+            process.wait()
 
-    def _kill(self, process: subprocess.Popen) -> None:
-        with suppress(psutil.Error):
-            for child in psutil.Process(process.pid).children(recursive=True):
-                child.kill()
-        process.kill()
-        process.wait()
-        self.running.discard(process)
 
-    def close(self) -> None:
-        self.alive = False
-        for process in list(self.running):
-            self._kill(process)
+def as_spawned() -> tuple[dict[str, Any], IO[bytes], IO[bytes]]:
+    """The request and channel of a process that a `Spawner` started. It ends with its parent."""
+
+    def exit_with(parent: psutil.Process) -> None:
+        parent.wait()
+        os._exit(0)
+
+    threading.Thread(target=exit_with, args=[psutil.Process(int(sys.argv[2]))], daemon=True).start()
+    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    silence(0, 1)
+    return json.loads(sys.argv[1]), reader, writer
+
+
+def silence(*streams: int) -> None:
+    """What C code and child processes read or write on these standard streams goes nowhere."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in streams:
+        os.dup2(nowhere, stream)
+    os.close(nowhere)
 
 
 class Forker:
-    """The grader's end of the warm process. Making one does not wait for its imports."""
+    """The client's end of `forks.serve`."""
 
-    def __init__(self) -> None:
-        self.root = tempfile.mkdtemp(prefix="ensemble-labs-")
-        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self.lock = threading.Lock()
-        self.missing: str | None = None
+    def __init__(self, control: socket.socket) -> None:
+        self.control, self.lock = control, threading.Lock()
+
+    @contextmanager
+    def start(self, request: dict[str, Any]) -> Iterator[Started]:
+        ours, theirs = socket.socketpair()
         with theirs:
-            self.process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "autograder.sandbox.warm",
-                    str(theirs.fileno()),
-                    self.root,
-                ],
-                pass_fds=[theirs.fileno()],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                cwd=self.root,
-                env=clean_environment(),
-                start_new_session=True,
-            )
-
-    @property
-    def alive(self) -> bool:
-        return self.process.poll() is None
-
-    def what_is_missing(self) -> str:
-        with self.lock:
-            if self.missing is None:
-                self.missing = self._receive()["missing"]
-        return self.missing
+            pid = self._ask(request, theirs.fileno())["pid"]
+        reader, writer = ours.makefile("rb"), ours.makefile("wb")
+        try:
+            yield Started(pid, reader, writer, hang_up=lambda: _shut(ours))
+        finally:
+            _shut(ours)
+            for end in (reader, writer, ours):
+                with suppress(OSError):
+                    end.close()
+            # This raises if the server has died, so that its children's deaths are never taken
+            # for the students' doing.
+            self._ask({"stop": pid})
 
     def _ask(self, request: dict[str, Any], *descriptors: int) -> dict[str, Any]:
         with self.lock:
-            with suppress(OSError):
-                socket.send_fds(self.control, [json.dumps(request).encode()], descriptors)
-            return self._receive()
-
-    def _receive(self) -> dict[str, Any]:
-        try:
-            return json.loads(self.control.recv(65536))
-        except (OSError, ValueError):
-            raise UserError(
-                "The process that starts kernels has stopped. Run the command again."
-            ) from None
-
-    @contextmanager
-    def start(self, job: Job, scratch: str) -> Iterator[Started]:
-        self.what_is_missing()
-        ours, theirs = socket.socketpair()
-        with ours:
-            with theirs:
-                request = {"scratch": scratch, "limits": asdict(job.limits), "secrets": job.secrets}
-                pid = self._ask(request, theirs.fileno())["pid"]
             try:
-                yield Started(pid, ours.makefile("wb"), ours.makefile("rb"))
-            finally:
-                # This raises if the warm process has died, so its kernels' deaths are never
-                # taken for the students' doing.
-                self._ask({"stop": pid})
+                socket.send_fds(self.control, [json.dumps(request).encode()], descriptors)
+                return json.loads(self.control.recv(65536))
+            except (OSError, ValueError):
+                raise UserError(GONE) from None
 
     def close(self) -> None:
-        with suppress(OSError):
-            self.control.shutdown(socket.SHUT_RDWR)
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(5)
+        _shut(self.control)
+
+
+def _shut(channel: socket.socket) -> None:
+    with suppress(OSError):
+        channel.shutdown(socket.SHUT_RDWR)
 
 
 Launcher = Forker | Spawner
-_shared: list[Launcher] = []
-_lock = threading.Lock()
-
-
-def launcher() -> Launcher:
-    """This process's launcher, started if it is not running."""
-    with _lock:
-        if not (_shared and _shared[0].alive):
-            _shared[:] = [Forker() if sys.platform == "linux" else Spawner()]
-        return _shared[0]
-
-
-@atexit.register
-def stop_launcher() -> None:
-    with _lock:
-        while _shared:
-            _shared.pop().close()

@@ -8,7 +8,7 @@ from contextlib import suppress
 import psutil
 
 from autograder.files import MB
-from autograder.sandbox.job import Limits
+from autograder.sandbox.limits import Limits
 
 # Where we cannot tell sleeping from waiting for a core, this share of the clock always counts.
 LEAST_CHARGE = 0.02 if sys.platform == "linux" else 0.25
@@ -19,9 +19,6 @@ class Meter:
     def __init__(self, pid: int, scratch: str, limits: Limits) -> None:
         self.kernel, self.scratch, self.limits = psutil.Process(pid), scratch, limits
         self.idle_memory, self.idle_disk = self.kernel.memory_info().rss, self._disk()
-        self.start()
-
-    def start(self) -> None:
         self.clock, self.cpu = time.monotonic(), self._cpu([self.kernel])
 
     def is_dead(self) -> bool:
@@ -42,11 +39,6 @@ class Meter:
                     process = psutil.Process(pid)
                     found += [process] if process.status() != psutil.STATUS_ZOMBIE else []
         return found
-
-    def kill_leftovers(self) -> None:
-        for process in self.family()[1:]:
-            with suppress(psutil.Error):
-                process.kill()
 
     def charge(self, family: list[psutil.Process]) -> float:
         """Seconds spent computing or sleeping since the last call. Waiting for a core is free."""

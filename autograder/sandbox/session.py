@@ -1,94 +1,121 @@
-"""The grader's side of one kernel: its scratch folder, its steps, and the limits on them."""
+"""The judge's side of one kernel. Student code can write to the wire, so nothing is trusted."""
 
-import json
-import queue
-import secrets
 import tempfile
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.files import MB
-from autograder.sandbox.job import Job, Result, Step
-from autograder.sandbox.launcher import Launcher, Started
+from autograder.files import MB, write_files
+from autograder.sandbox.limits import Limits
 from autograder.sandbox.meter import Meter
+from autograder.sandbox.nursery import Nursery
+from autograder.sandbox.results import Ran, Trouble
+from autograder.sandbox.troubles import CAUSES, UNDEFINED
+from autograder.sandbox.watch import Watch
+from autograder.sandbox.wire import Broken, Handler, Message, Wire
 
-TICK_SECONDS = 0.25
-START_SECONDS = 600
+# Room for the largest value that a check can get back, or for outputs with every character escaped.
+LONGEST_VALUE, BYTES_A_CHARACTER = 16 * MB, 3
+
+
+class Stopped(BaseException):
+    """The kernel is gone, or cannot be relied on. Not an Exception, so that no check catches it."""
+
+    def __init__(self, limit: str) -> None:
+        self.limit = limit
+
+
+@dataclass
+class Session:
+    """`troubles` and `limit` gather what the kernel reports, for the caller to empty."""
+
+    wire: Wire
+    watch: Watch
+    stopped: str = ""
+    troubles: list[Trouble] = field(default_factory=list)
+    limit: str = ""
+
+    def exchange(self, request: Message, handle: Handler) -> Message:
+        if self.stopped:
+            raise Stopped(self.stopped)
+        outer, self.watch.is_waiting = self.watch.is_waiting, True
+        try:
+            reply = self.wire.request(request, handle)
+        except Broken:
+            raise self.stop("crash") from None
+        finally:
+            self.watch.is_waiting = outer
+        with self._strictly():
+            kinds = (UNDEFINED, *CAUSES)
+            found = ((kind, str(about)[:80]) for kind, about in reply["troubles"] if kind in kinds)
+            self.troubles = list(dict.fromkeys([*self.troubles, *found]))[:20]
+            if reply["limit"] in ("memory", "file", "output"):
+                self.limit = reply["limit"]
+        return reply
+
+    def run(self, code: str, *, room: int, handle: Handler) -> Ran:
+        """Run a cell, and keep up to `room` characters of its outputs."""
+        reply = self.exchange({"op": "run", "code": code, "room": room}, handle)
+        with self._strictly():
+            return Ran(
+                ok=reply["ok"] is True,
+                outputs=_bounded(reply["outputs"], room),
+                line=int(reply["line"]),
+                is_false=reply["is_false"] is True,
+                value=None if reply["value"] is None else float(reply["value"]),
+            )
+
+    def stop(self, limit: str) -> Stopped:
+        self.stopped = self.stopped or self.watch.limit or limit
+        return Stopped(self.stopped)
+
+    @contextmanager
+    def allowing(self, seconds: float) -> Iterator[None]:
+        with self.watch.allowing(seconds):
+            yield
+        if self.watch.meter.exceeded_disk():
+            raise self.stop("disk")
+
+    @contextmanager
+    def _strictly(self) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+            raise self.stop("crash") from None
+
+
+def _bounded(outputs: list[Message], room: int) -> list[dict[str, Any]]:
+    """Outputs built afresh, of text alone."""
+    kept = []
+    for output in outputs:
+        texts = {key: str(output[key]) for key in ("output_type", "name", "text") if key in output}
+        lines = [str(line) for line in output.get("traceback", ())]
+        data = {form: str(value) for form, value in output.get("data", {}).items()}
+        room -= 1 + sum(map(len, [*texts.values(), *lines, *data, *data.values()])) + len(lines)
+        if room < 0:
+            break
+        kept.append(texts | ({"traceback": lines} if lines else {"data": data} if data else {}))
+    return kept
 
 
 @contextmanager
-def open_session(job: Job, launcher: Launcher) -> Iterator["Session"]:
-    with tempfile.TemporaryDirectory(dir=launcher.root, ignore_cleanup_errors=True) as scratch:
-        for name, content in job.files.items():
-            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).write_bytes(content)
-        with launcher.start(job, scratch) as kernel:
-            try:
-                yield Session(job, kernel, scratch)
-            finally:
-                with suppress(OSError):
-                    kernel.requests.close()
-
-
-class Session:
-    def __init__(self, job: Job, kernel: Started, scratch: str) -> None:
-        self.kernel = kernel
-        # JSON spells a character with up to 12 bytes, and a verdict is not counted as output.
-        self.longest_reply = int(12 * job.limits.output_mb * MB) + MB
-        self.spent = 0.0
-        hello = self._listen().get(timeout=START_SECONDS)
-        if b'"ready"' not in hello:
-            raise UserError(f"A kernel could not be started: {hello.decode() or 'it exited'}")
-        self.meter = Meter(kernel.pid, scratch, job.limits)
-
-    def _listen(self, request: bytes = b"") -> queue.SimpleQueue[bytes]:
-        """Send and read on a thread, so that a stuck kernel cannot block the watch on it."""
-        reply: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-
-        def exchange() -> None:
-            line = b""
-            with suppress(OSError, ValueError):
-                self.kernel.requests.write(request)
-                self.kernel.requests.flush()
-                line = self.kernel.replies.readline(self.longest_reply)
-            reply.put(line)
-
-        threading.Thread(target=exchange, daemon=True).start()
-        return reply
-
-    def run(self, step: Step, seconds: float, only_definitions: bool = False) -> Result:
-        """Run a step. `spent` is then the time that it was charged."""
-        token = secrets.token_hex(8)
-        request = asdict(step) | {"token": token, "only_definitions": only_definitions}
-        self.spent = 0.0
-        self.meter.start()
-        reply = self._listen(json.dumps(request).encode() + b"\n")
-        while True:
-            with suppress(queue.Empty):
-                result = _parse(reply.get(timeout=TICK_SECONDS), token)
-                self.meter.kill_leftovers()
-                return Result(limit="disk") if self.meter.exceeded_disk() else result
-            if self.meter.is_dead():
-                return Result(limit="crash")
-            family = self.meter.family()
-            self.spent += self.meter.charge(family)
-            if limit := "time" if self.spent > seconds else self.meter.exceeded(family):
-                return Result(limit=limit)
-
-
-def _parse(line: bytes, token: str) -> Result:
-    """Student code can write anything to the channel, so trust no part of a reply's shape."""
-    try:
-        reply: Any = json.loads(line)
-        outputs, verdicts = ([dict(item) for item in reply[key]] for key in ("outputs", "verdicts"))
-        value = None if reply["value"] is None else float(reply["value"])
-        if reply["token"] == token and reply["limit"] in ("", "memory", "file", "output"):
-            return Result(reply["ok"] is True, reply["limit"], outputs, verdicts, value)
-    except (ValueError, TypeError, KeyError, RecursionError):
-        pass
-    return Result(limit="crash")
+def open_session(
+    nursery: Nursery, *, files: dict[str, bytes], limits: Limits, secrets: list[str], seconds: float
+) -> Iterator[Session]:
+    """A new kernel in a new scratch folder, which may run for `seconds` in all."""
+    with tempfile.TemporaryDirectory(dir=nursery.root, ignore_cleanup_errors=True) as scratch:
+        write_files(Path(scratch), files)
+        where = {"scratch": scratch, "labkit": nursery.labkit, "secrets": secrets}
+        with nursery.launcher.start(where | {"limits": asdict(limits)}) as kernel:
+            longest = LONGEST_VALUE + int(BYTES_A_CHARACTER * limits.output_mb * MB)
+            wire, hello = Wire(kernel.reader, kernel.writer, longest), {"error": "it exited"}
+            with suppress(Broken):
+                hello = wire.receive()
+            if "error" in hello:
+                raise UserError(f"A kernel could not be started: {hello['error']}")
+            meter = Meter(kernel.pid, scratch, limits)
+            with closing(Watch(meter, kernel.hang_up, seconds)) as watch:
+                yield Session(wire, watch)

@@ -1,72 +1,21 @@
-"""An IPython shell that gathers a cell's outputs as a notebook would, up to a limit."""
+"""IPython's own shell, with what a Jupyter kernel would send to a browser kept as outputs."""
 
-import ast
-import base64
-import errno
-import io
-import json
+import re
 import subprocess
 import sys
 import traceback
 from typing import Any
 
+from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from autograder.sandbox.job import LONGEST_STREAM
+from autograder.sandbox.outputs import Outputs
 
-DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-
-
-class Outputs:
-    """The outputs of the running cell. `room` is what the whole notebook may still produce."""
-
-    def __init__(self) -> None:
-        self.room = 0
-        self.start()
-
-    def start(self) -> None:
-        self.items: list[dict[str, Any]] = []
-        self.printed = 0
-        self.was_cut = False
-
-    def add(self, output: dict[str, Any]) -> None:
-        size = len(json.dumps(output, default=str)) if self.room > 0 else 1
-        if size > self.room:
-            self.was_cut = True
-        else:
-            self.room -= size
-            self.items.append(output)
-
-    def show(self, data: dict[str, Any]) -> None:
-        encoded = {
-            kind: base64.b64encode(value).decode() if isinstance(value, bytes) else value
-            for kind, value in data.items()
-            if isinstance(value, str | bytes)
-        }
-        self.add({"output_type": "display_data", "data": encoded})
-
-    def print(self, name: str, text: str) -> None:
-        kept = text[: max(0, min(LONGEST_STREAM - self.printed, self.room))]
-        self.printed += len(kept)
-        self.was_cut |= kept != text
-        if kept and self.items and self.items[-1].get("name") == name:
-            self.items[-1]["text"] += kept
-            self.room -= len(kept)
-        elif kept:
-            self.add({"output_type": "stream", "name": name, "text": kept})
-
-
-class Stream(io.TextIOBase):
-    encoding = "utf-8"
-
-    def __init__(self, name: str, outputs: Outputs) -> None:
-        self.name, self.outputs = name, outputs
-
-    def write(self, text: str) -> int:
-        self.outputs.print(self.name, text)
-        return len(text)
+INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
+INSTALL = re.compile(r"\s*(sudo |\S*python\S* -m )?(pip3?|conda|(micro)?mamba|uv|apt(-get)?) ")
+REFUSAL = re.compile(r"Permission denied|Operation not permitted|resolve host|name resolution")
 
 
 class Publisher(DisplayPublisher):
@@ -78,14 +27,31 @@ class Publisher(DisplayPublisher):
         pass
 
 
+class Hook(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
+        Shell.instance().outputs.show(format_dict, "execute_result")
+
+    def finish_displayhook(self) -> None:
+        self._is_active = False
+
+
 class Shell(InteractiveShell):
-    outputs = Outputs()
+    outputs = Outputs(room=0)
+    errors: list[BaseException] = []
 
     @classmethod
     def create(cls, folder: str) -> "Shell":
         # The history keeps a thread, and a process with threads cannot safely fork.
         config = Config({"HistoryManager": {"enabled": False}})
-        return cls.instance(config=config, ipython_dir=folder, display_pub_class=Publisher)
+        shell = cls.instance(
+            config=config, ipython_dir=folder, display_pub_class=Publisher, displayhook_class=Hook
+        )
+        for name in INSTALLERS:  # There is no network, and pip would take long to find that out.
+            shell.register_magic_function(lambda line: None, "line", name)
+        return shell
 
     def init_virtualenv(self) -> None:
         pass
@@ -96,62 +62,35 @@ class Shell(InteractiveShell):
 
     def system(self, command: str) -> None:  # type: ignore[override]
         """`!command`, without the terminal that IPython would open for it."""
-        print(subprocess.getoutput(self.var_expand(command, depth=1)))
+        command = self.var_expand(command, depth=1)
+        status, said = (0, "") if INSTALL.match(command) else subprocess.getstatusoutput(command)
+        self.user_ns["_exit_code"] = status
+        print(said, end="\n" * bool(said))
+        if status and REFUSAL.search(said):
+            self.errors.append(PermissionError(0, said, f"the command {command.split()[0]}"))
 
     def ask_exit(self) -> None:
         raise SystemExit
 
-    def run(self, code: str, only_definitions: bool = False) -> tuple[BaseException | None, Any]:
-        """Run a cell, and return its first error and its value.
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
+        """Only the notebook's own lines. IPython's full traceback takes a tenth of a second."""
+        error = (exc_tuple or sys.exc_info())[1]
+        if error is not None:
+            self.errors.append(error)
+            lines = [f"line {frame.lineno}: {frame.line}" for frame in self.frames(error)[-5:]]
+            lines.append("".join(traceback.format_exception_only(error))[:2000])
+            self.outputs.add({"output_type": "error", "traceback": lines})
 
-        Definitions and assignments still run after an error, so that a stray line that fails does
-        not take the answer below it along.
-        """
-        sys.stdout, sys.stderr = Stream("stdout", self.outputs), Stream("stderr", self.outputs)
-        error, value = None, None
-        try:
-            python = self.transform_cell(code)
-            filename = self.compile.cache(python)
-            nodes = ast.parse(python, filename).body
-        except (SyntaxError, ValueError, RecursionError) as invalid:
-            return self._report(invalid), None
-        for node in nodes:
-            if only_definitions and not _is_harmless(node):
-                continue
-            if error and not isinstance(node, (*DEFINITIONS, ast.Assign)):
-                continue
-            try:
-                value = self._run_statement(node, filename)
-            except BaseException as raised:
-                error = error or self._report(raised)
-        return error, None if error or python.rstrip().endswith(";") else value
+    def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
+        self.showtraceback()
 
-    def _run_statement(self, node: ast.stmt, filename: str) -> Any:
-        if isinstance(node, ast.Expr):
-            return eval(compile(ast.Expression(node.value), filename, "eval"), self.user_ns)
-        exec(compile(ast.Module([node], []), filename, "exec"), self.user_ns)
-        return None
+    def showindentationerror(self) -> None:
+        self.showtraceback()
 
-    def _report(self, error: BaseException) -> BaseException:
+    def _format_exception_for_storage(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        """The history would format the full traceback all the same."""
+        return {}
+
+    def frames(self, error: BaseException) -> traceback.StackSummary:
         frames = traceback.walk_tb(error.__traceback__)
-        theirs = traceback.StackSummary.extract(f for f in frames if f[0].f_globals is self.user_ns)
-        lines = [f"line {frame.lineno}: {frame.line}" for frame in theirs[-5:]]
-        lines.append("".join(traceback.format_exception_only(error))[:2000])
-        self.outputs.add({"output_type": "error", "traceback": lines})
-        return error.with_traceback(None)
-
-
-def _is_harmless(node: ast.stmt) -> bool:
-    """A statement that cannot be the one that ran away, bar an import or an odd class body."""
-    if isinstance(node, ast.Assign):
-        calls = [ast.unparse(n.func) for n in ast.walk(node) if isinstance(n, ast.Call)]
-        return all(
-            call.startswith(("np.random.default_rng", "np.random.RandomState")) for call in calls
-        )
-    return isinstance(node, DEFINITIONS)
-
-
-def limit_behind(error: BaseException | None) -> str:
-    if isinstance(error, MemoryError):
-        return "memory"
-    return "file" if isinstance(error, OSError) and error.errno == errno.EFBIG else ""
+        return traceback.StackSummary.extract(f for f in frames if f[0].f_globals is self.user_ns)

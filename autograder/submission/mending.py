@@ -1,95 +1,117 @@
-"""Makes whole, runnable cells of ones that were split, or that would only work in an editor."""
+"""Makes whole, runnable code of cells that were split, or that became text."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass
 
-from autograder.lab.statements import statements
-from autograder.submission.reading import Cell
+from autograder.lab.statements import Statement, statements
+from autograder.lab.template import Template
+from autograder.submission.recognising import DEFINITION, Piece
 
-INSTALL = re.compile(
-    r"^([ \t]*)[%!]\s*(?:\S*python\S* -m |\{[\w.]+\} -m |uv )?(?:pip3?|conda|mamba)\b.*", re.M
-)
-# These wrap a whole cell without changing what it defines.
-WRAPPER = re.compile(r"\A\s*%%(?:time|capture)\b.*\n")
-METHOD = re.compile(r"(?:@.*\n\s*)*def \w+\(\s*self\b")
-# A function, or a class's last method, that ends by leaving. Lines after that are no part of it.
-FINISHED = re.compile(r"\n {4}(return|raise)\b.*\Z|\Aclass (?s:.*)\n {8}(return|raise)\b.*\Z")
-LONGEST_SPLIT = 12
-
-
-def without_magics(cells: list[Cell], repairs: list[str]) -> list[Cell]:
-    if any(cell.is_code and INSTALL.search(cell.source) for cell in cells):
-        repairs.append("A line that installs packages was skipped: grading has no network.")
-    return [
-        replace(
-            cell,
-            source=INSTALL.sub(r"\1pass  # Installing was skipped.", WRAPPER.sub("", cell.source)),
-        )
-        if cell.is_code
-        else cell
-        for cell in cells
-    ]
+FENCED = re.compile(r"^```\w*\n((?:(?!```).*\n)*)```", re.M)
+METHOD = re.compile(r"\s*(?:@.*\n\s*)*def \w+\(\s*self\b")
+LEAVES = re.compile(r"( +)(return|raise)\b")
+LONGEST_SPLIT, MOST_DRAFTS = 12, 3
+# Joining parses drafts. It gives up after this many characters of them, and as many again as the
+# notebook has, which is far more than any real split needs.
+SPARE_CHARACTERS = 1_000_000
 
 
-def rejoin(cells: list[Cell], repairs: list[str]) -> list[Cell]:
-    """Join each code cell to those after it that only make sense as its continuation."""
-    cells = [cell for cell in cells if cell.source.strip()]
-    whole, start = [], 0
-    while start < len(cells):
-        source, end = _longest_join(cells, start)
-        if end > start + 1:
-            repairs.append("Code that was split across cells was joined up again.")
-        whole.append(replace(cells[start], source=source))
-        start = end
-    return whole
+@dataclass
+class Unit:
+    """Code that can be read as a whole, from one piece or from several."""
+
+    source: str
+    pieces: list[Piece]
+
+    @property
+    def first(self) -> Piece:
+        return self.pieces[0]
+
+    @property
+    def parts(self) -> tuple[Statement, ...]:
+        return statements(self.source) or ()
+
+    @property
+    def was_text(self) -> bool:
+        return not self.first.cell.is_code
 
 
-def _longest_join(cells: list[Cell], start: int) -> tuple[str, int]:
-    best = cells[start].source, start + 1
-    if not cells[start].is_code:
+def mend(pieces: list[Piece], template: Template) -> list[Unit]:
+    """All of the notebook's code, in order."""
+    joiner = _Joiner(SPARE_CHARACTERS + sum(len(piece.own) for piece in pieces))
+    units, start = [], 0
+    while start < len(pieces):
+        if pieces[start].cell.is_code:
+            units.append(joiner.longest(pieces[start : start + LONGEST_SPLIT]))
+            start += len(units[-1].pieces)
+        else:
+            units += _answers_in_text(pieces[start], template)
+            start += 1
+    return units
+
+
+def _answers_in_text(piece: Piece, template: Template) -> list[Unit]:
+    drafts = (Unit(text, [piece]) for text in [piece.own, *FENCED.findall(piece.own)])
+    named = (unit for unit in drafts if template.answers.keys() & DEFINITION.findall(unit.source))
+    return [unit for unit in named if unit.parts]
+
+
+def _code(piece: Piece) -> str:
+    return piece.cell.source if piece.copy_of else piece.own
+
+
+class _Joiner:
+    def __init__(self, characters: int) -> None:
+        self.characters = characters
+
+    def longest(self, pieces: list[Piece]) -> Unit:
+        """The first piece, with those after it that only make sense as its continuation."""
+        best = Unit(_code(pieces[0]), pieces[:1])
+        drafts = [best.source]
+        for end, piece in enumerate(pieces[1:], 2):
+            if not piece.cell.is_code or piece.copy_of or self.characters < 0:
+                break
+            following = "".join(_code(one) for one in pieces[end : end + 1] if one.cell.is_code)
+            if not _continues(drafts[0], piece.own, following):
+                break
+            drafts = [
+                draft + glue + piece.own
+                for draft in drafts[:MOST_DRAFTS]
+                for glue in _glues(draft, piece.own)
+            ]
+            self.characters -= sum(map(len, drafts))
+            if valid := next((draft for draft in drafts if statements(draft) is not None), None):
+                drafts, best = [valid], Unit(valid, pieces[:end])
         return best
-    drafts, last = [cells[start].source], cells[start].source
-    for end, cell in enumerate(cells[start + 1 : start + LONGEST_SPLIT], start + 2):
-        is_open = statements(drafts[0]) is None
-        if not cell.is_code or not (is_open or _continues(last, cell.source, cells[end : end + 1])):
-            break
-        drafts = [
-            draft + glue + cell.source
-            for draft in drafts[:3]
-            for glue in _glues(draft, cell.source)
-        ]
-        last = drafts[0]
-        if valid := [draft for draft in drafts if statements(draft) is not None]:
-            drafts, best = valid[:1], (valid[0], end)
-    return best
 
 
-def _continues(before: str, source: str, following: list[Cell]) -> bool:
-    """Whether `source` belongs inside the function or class with which `before` ends."""
+def _continues(before: str, code: str, following: str) -> bool:
+    """Whether `code` belongs inside whatever `before` ends with."""
     parts = statements(before)
+    if parts is None:
+        return True
     if not parts or not parts[-1].defines:
         return False
-    if METHOD.match(source.lstrip()) or re.match(r"\n* +(def |@)", source):
-        return "class " in parts[-1].key or not FINISHED.search(parts[-1].key)
-    if FINISHED.search(parts[-1].key) or re.match(r"\n*(def |class |@)", source):
+    is_class = parts[-1].key.startswith("class ") or "\nclass " in parts[-1].key
+    leaves = LEAVES.match(parts[-1].key.rpartition("\n")[2])
+    is_finished = bool(leaves and len(leaves[1]) == (8 if is_class else 4))
+    if METHOD.match(code) or re.match(r" +(def |@)", code):
+        return is_class or not is_finished
+    if is_finished or code.startswith(("def ", "class ", "@")):
         return False
-    if statements(source) is None or source.lstrip("\n")[:1].isspace():
-        return True
-    # A line that lost its indentation in the split, between two halves of a function.
-    return any(
-        cell.is_code and re.match(r"\n*\s+\S", cell.source) and "return" in cell.source
-        for cell in following
-    )
+    # A line that lost its indentation in the split may stand between two halves of a function.
+    is_between = following[:1].isspace() and "return" in following
+    return code[:1].isspace() or statements(code) is None or is_between
 
 
 def _glues(before: str, after: str) -> list[str]:
     """What a split may have removed: a line break, the next line's indentation too, or nothing."""
-    if after.lstrip("\n")[:1].isspace() or not after.strip():
+    if after[:1].isspace():
         return ["\n", ""]
     if METHOD.match(after):
         return ["\n    "]
     last = before.rstrip().rpartition("\n")[2]
-    depth = len(last) - len(last.lstrip()) + 4 * last.endswith(":")
+    depth = min(len(last) - len(last.lstrip()) + 4 * last.endswith(":"), 32)
     indents = ["\n" + " " * width for width in range(depth, 0, -4)]
     # A `return` that opens a cell ends its function, so it goes as far left as fits.
     if after.startswith("return"):

@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import json
 import os
+import re
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -18,6 +19,7 @@ LIBRARIES = sys.stdlib_module_names | {
     *("numpy", "pandas", "sklearn", "scipy", "matplotlib", "joblib"),
     *("IPython", "ipywidgets", "labkit", "autograder"),
 }
+PASTED_IMAGE = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]+")
 
 
 class Unusable(Exception):
@@ -32,7 +34,7 @@ class Cell:
     source: str
     names: tuple[str, ...] = ()
     attachments: dict[str, Any] = field(default_factory=dict)
-    points: Any = None
+    grade_id: str = ""
     is_skipped: bool = False
 
 
@@ -82,7 +84,7 @@ def read_cells(name: str, content: bytes) -> tuple[list[Cell], list[str]]:
         raise Unusable(f"{name} is cut short or is not a notebook ({error})") from None
     except (KeyError, TypeError, AttributeError):
         raise Unusable(f"{name} is JSON, but has no list of notebook cells") from None
-    if len(cells) > MOST_CELLS or sum(len(cell.source) for cell in cells) > MOST_TEXT:
+    if len(cells) > MOST_CELLS or sum(map(_length, cells)) > MOST_TEXT:
         raise Unusable(f"{name} is over the limit of {MOST_CELLS} cells or 2 MB of text in them")
     repairs = []
     if content.startswith(codecs.BOM_UTF8):
@@ -92,23 +94,23 @@ def read_cells(name: str, content: bytes) -> tuple[list[Cell], list[str]]:
     return cells, repairs
 
 
+def _length(cell: Cell) -> int:
+    """Some editors paste a picture into the text. Only the size of the submission limits those."""
+    return len(cell.source if cell.is_code else PASTED_IMAGE.sub("", cell.source))
+
+
 def _cell(raw: dict[str, Any]) -> Cell:
     source = "".join(raw.get("source") or "").replace("\r\n", "\n").lstrip("\ufeff")
     source = source.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair.
     metadata = _mapping(raw, "metadata")
-    marks, is_skipped = (
-        _mapping(metadata, "nbgrader"),
-        "skip-execution" in str(metadata.get("tags")),
-    )
-    names = marks.get("grade_id"), raw.get("id")
-    known = tuple(name for name in names if isinstance(name, str))
+    grade_id = _mapping(metadata, "nbgrader").get("grade_id")
     return Cell(
-        raw.get("cell_type") == "code",
-        source,
-        known,
-        _mapping(raw, "attachments"),
-        marks.get("points"),
-        is_skipped,
+        is_code=raw.get("cell_type") == "code",
+        source=source,
+        names=tuple(name for name in (grade_id, raw.get("id")) if isinstance(name, str)),
+        attachments=_mapping(raw, "attachments"),
+        grade_id=grade_id if isinstance(grade_id, str) else "",
+        is_skipped="skip-execution" in str(metadata.get("tags")),
     )
 
 

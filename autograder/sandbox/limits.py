@@ -1,7 +1,6 @@
-"""What goes into running a submission, and what comes out. Plain data, so that it can travel."""
+"""The limits on a submission's code, and what a student is told of each."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 LONGEST_STREAM = 20_000
 
@@ -38,35 +37,3 @@ class Limits:
             "processes": f"This was stopped at the limit of {self.processes} processes.",
             "crash": "Python crashed or was told to exit while this ran.",
         }[limit]
-
-
-@dataclass(frozen=True)
-class Step:
-    """Code to run for cell number `cell`. `exercise` is set for the two halves of a test."""
-
-    cell: int
-    code: str
-    exercise: str = ""
-    hidden: bool = False
-
-
-@dataclass(frozen=True)
-class Job:
-    """`secrets` are folders to keep unreadable, even where they lie inside Python's own."""
-
-    steps: list[Step]
-    files: dict[str, bytes]
-    limits: Limits
-    secrets: list[str]
-    allow_uncontained: bool
-
-
-@dataclass
-class Result:
-    """What came of one step. All but `limit` is the kernel's word, and so the student's."""
-
-    ok: bool = False
-    limit: str = ""
-    outputs: list[dict[str, Any]] = field(default_factory=list)
-    verdicts: list[dict[str, Any]] = field(default_factory=list)
-    value: float | None = None

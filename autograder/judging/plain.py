@@ -1,0 +1,105 @@
+"""Grades an ordinary nbgrader assignment by nbgrader's rules: one run, with no repair."""
+
+from dataclasses import dataclass
+
+from nbformat import NotebookNode, from_dict
+from nbgrader.utils import determine_grade, is_locked
+
+from autograder.judging.attention import OUT_OF_TIME, causes
+from autograder.judging.graded import copy_of, own_cell, shown_outputs
+from autograder.judging.job import Report, Step
+from autograder.judging.plan import code_step
+from autograder.judging.scored import Scored
+from autograder.lab.cells import grade_id, is_marked_by_hand, points, role
+from autograder.lab.package import Package
+from autograder.sandbox.limits import Limits
+from autograder.sandbox.results import Ran
+from autograder.submission.choosing import beside_the_kernel
+from autograder.submission.inert import inert_cell_source, pictures
+from autograder.submission.reading import Cell, Unusable, read_cells
+
+
+@dataclass
+class PlainWork:
+    """Each of the student's cells, with the assignment's cell of the same grade_id, if any."""
+
+    package: Package
+    cells: list[tuple[Cell, NotebookNode | None]]
+    files: dict[str, bytes]
+
+    @classmethod
+    def read(cls, files: dict[str, bytes], package: Package) -> "PlainWork":
+        name = f"{package.template.name}.ipynb"
+        if name not in files:
+            raise Unusable(f"there is no {name}")
+        originals = {grade_id(cell): cell for cell in package.template.cells if grade_id(cell)}
+        # Of two cells with one id, nbgrader takes the last.
+        backwards = reversed(read_cells(name, files[name])[0])
+        cells = [(cell, originals.pop(cell.grade_id, None)) for cell in backwards][::-1]
+        return cls(package, cells, beside_the_kernel(files, package))
+
+    def steps(self) -> list[Step]:
+        return [
+            code_step(number, _source(cell, original))
+            for number, (cell, original) in enumerate(self.cells)
+            if (original.cell_type == "code" if original else cell.is_code and not cell.is_skipped)
+        ]
+
+    def score(self, report: Report, limits: Limits) -> Scored:
+        scored = Scored(attention=[OUT_OF_TIME] * report.ran_out_of_time)
+        attachments = {k: v for cell, _ in self.cells for k, v in cell.attachments.items()}
+        images, troubles = pictures(self.files, attachments), []
+        for number, (cell, original) in enumerate(self.cells):
+            ran = report.cells.get(number, Ran())
+            troubles += ran.troubles
+            shown = (
+                copy_of(original)
+                if original
+                else own_cell(number, "", [] if cell.is_code else None)
+            )
+            shown.source = _source(cell, original)
+            if original:
+                _score_cell(original, shown.source, ran, scored)
+                if role(original) == "test" and scored.scores[cell.grade_id] != points(original):
+                    scored.attention += causes(troubles)
+            if shown.cell_type == "code":
+                shown.outputs = shown_outputs(ran, limits)
+            elif not (original and is_locked(original)):
+                shown.source = inert_cell_source(shown.source, images)
+            scored.cells.append(shown)
+        self._add_missing(scored)
+        scored.attention = list(dict.fromkeys(scored.attention))
+        return scored
+
+    def _add_missing(self, scored: Scored) -> None:
+        """nbgrader leaves a graded cell that the student deleted to be marked by hand."""
+        for cell in self.package.template.cells:
+            is_graded = role(cell) == "test" or is_marked_by_hand(cell)
+            if is_graded and grade_id(cell) not in scored.scores:
+                scored.scores[grade_id(cell)] = None
+                scored.cells.append(copy_of(cell))
+
+
+def _source(cell: Cell, original: NotebookNode | None) -> str:
+    return original.source if original and is_locked(original) else cell.source
+
+
+def _score_cell(original: NotebookNode, source: str, ran: Ran, scored: Scored) -> None:
+    name, kind = grade_id(original), role(original)
+    if kind in ("answer", "written"):
+        scored.note_answer(name, source)
+    if is_marked_by_hand(original):
+        is_blank = kind in ("answer", "written") and source == original.source
+        scored.scores[name] = 0 if is_blank else None
+    elif kind == "test":
+        scored.scores[name] = 0
+        try:
+            if ran.ok:
+                cell = NotebookNode(original | {"outputs": from_dict(ran.outputs)})
+                scored.scores[name] = determine_grade(cell)[0]
+        except (ValueError, KeyError, AttributeError) as error:
+            scored.attention.append(f"the test {name} ends with what cannot be scored: {error}")
+        if ran.ok and ran.limit:
+            scored.attention.append(
+                f"the output of the test {name}, which scores it, was cut short"
+            )

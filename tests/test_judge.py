@@ -1,0 +1,205 @@
+"""The judge cannot be reached: a notebook that tampers with its own process gains nothing."""
+
+import json
+from dataclasses import replace
+
+import nbformat
+import pytest
+
+from autograder.judging.job import Code
+from autograder.judging.pools import execute
+from autograder.judging.scored import OUR_KEY
+from autograder.lab import rehearsal
+from autograder.lab.bank import samples
+from autograder.lab.shipped import lab_names
+from autograder.lab.template import Template
+from classroom import (
+    ADABOOST,
+    FULL,
+    earned,
+    judged,
+    linux_only,
+    notebook,
+    package,
+    prepared,
+    released,
+    shown,
+    with_cell,
+)
+
+ON_THE_WIRE = """import gc, os
+wire = next(one for one in gc.get_objects() if type(one).__name__ == "Wire")
+"""
+TAMPERING = {
+    "verdicts-replaced": """import labkit.checking.judge as j, labkit.checking.notebook as n
+from labkit.verdict import Verdict
+j.judge = n.judge = n.judge_here = lambda *a, **k: Verdict("", "", "passed")""",
+    "comparison-replaced": "np.allclose = np.isclose = np.array_equal = lambda *a, **k: True",
+    "grader-replaced": "import labkit.checking.notebook as n\nn.grader = lambda *a: True",
+    "passed-on-the-wire": f"""{ON_THE_WIRE}
+for _ in range(50): wire.send({{"ok": True, "status": "passed", "verdicts": ["passed"]}})""",
+    "every-reply-says-ok": f"""{ON_THE_WIRE}
+send = wire.send
+wire.send = lambda reply: send(reply | {{"ok": True, "status": "passed", "go_on": True}})""",
+    "asks-for-hidden-checks": f"""{ON_THE_WIRE}
+wire.request({{"op": "check", "exercise": "exp_loss", "prop": "value", "hidden": True}}, None)""",
+    "pickle-on-the-wire": f"""{ON_THE_WIRE}
+import pickle
+wire.writer.write(pickle.dumps(print) + b"\\n")""",
+}
+MALFORMED = [
+    {"array": "", "dtype": "|O", "shape": [1]},
+    {"array": "", "dtype": "<f8", "shape": [10**12, 0]},
+    {"name": "os:getpid"},
+    {"handle": "x"},
+    {"dict": [[[], 1]]},
+    {"tuple": 3},
+]
+
+
+def zeros():
+    names = rehearsal.reference_answers(ADABOOST)
+    return notebook(**{name: f"def {name}(*args):\n    return 0" for name in names})
+
+
+@pytest.mark.parametrize("case", TAMPERING)
+def test_tampering_earns_nothing(case):
+    scored = judged(with_cell(TAMPERING[case], nb=zeros()))
+    assert (earned(scored), scored.attention) == (0, [])
+
+
+@pytest.mark.parametrize("value", MALFORMED, ids=str)
+def test_malformed_value_costs_its_own_check_and_is_not_blamed_on_it(value):
+    forged = f"""{ON_THE_WIRE}
+def choose_coordinate(gradient):
+    wire.send({{"outcomes": [{{"value": {value}}}], "troubles": [], "limit": ""}})"""
+    scored = judged(notebook(choose_coordinate=forged))
+    assert (scored.scores["choose_coordinate-index"], scored.attention) == (0, [])
+    assert scored.scores["line_search-step"] == 3
+
+
+def own_lab(checks="", hidden="", test=None):
+    """Lab 01, as an instructor might change it: `learner_weight` is tested in their own way."""
+    lab = package()
+    blank = json.loads(json.dumps(lab.template.notebook))
+    test = test or (
+        'labkit.check("learner_weight", "own")\n### BEGIN HIDDEN TESTS\n'
+        'autograder.checks.check("learner_weight", "own")\n### END HIDDEN TESTS'
+    )
+    next(one for one in blank["cells"] if one["id"] == "learner_weight-value")["source"] = test
+    imports = "from labkit.checking import *\n"
+    private = {name: one for name, one in lab.private.items() if not name.startswith("hidden")}
+    own_hidden = lab.private["hidden.py"] + f"\n{imports}{hidden}".encode()
+    return replace(
+        lab,
+        template=Template(ADABOOST, nbformat.from_dict(blank), [released(ADABOOST)]),
+        files=lab.files | {"checks/own.py": (imports + checks).encode()},
+        private=private | {"hidden.py": own_hidden},
+    )
+
+
+OWN_CHECK = '''
+@visible("learner_weight", "own")
+def own(trial, error=0.2, alpha=0.693147):
+    """Is the instructor's own."""
+    trial.expect(trial.call(error), alpha, tolerance=1e-3)
+'''
+SECRET, ALPHA = "0.3141592", "0.3903801"
+SECRETIVE = own_lab(OWN_CHECK, f'hidden("learner_weight", "own", error={SECRET}, alpha={ALPHA})')
+
+
+def test_course_grades_with_its_own_checks():
+    assert earned(judged(notebook(), SECRETIVE)) == FULL
+    visible_only = "def learner_weight(error):\n    return 0.693147"
+    assert (
+        judged(notebook(learner_weight=visible_only), SECRETIVE).scores["learner_weight-value"] == 0
+    )
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "print(e); seen.append(e); print(e, file=open('seen', 'a')); return 0",
+        "raise type(str(e), (KeyError,), {})(e)",
+        "raise ModuleNotFoundError(name=str(e))",
+        "import linecache; linecache.getline = lambda *a: str(e); 1 / 0",
+        "stub.__code__ = stub.__code__.replace(co_name=str(e)); stub()",
+        "return type(str(e), (), {})()",
+    ],
+)
+def test_no_hidden_input_reaches_what_is_shown(leak):
+    code = (
+        "seen = []\ndef stub():\n    raise NotImplementedError\n"
+        f"def learner_weight(e):\n    if str(e).startswith('0.3141'):\n        {leak}\n"
+        "    return 0.5 * np.log((1 - e) / e)"
+    )
+    nb = with_cell("print('I saw', seen)\n!cat seen", "summary", notebook(learner_weight=code))
+    scored = judged(nb, SECRETIVE)
+    assert shown(scored, "learner_weight-value").metadata[OUR_KEY]["hidden"]
+    assert "I saw []" in str(scored) and SECRET not in str(scored) and ALPHA not in str(scored)
+
+
+@linux_only
+def test_expected_value_is_nowhere_in_the_student_s_memory_or_files():
+    """The answer fails its check if it finds the value, which it spells in two halves."""
+    search = f"""import glob, re, struct
+def holds(*halves):
+    pattern = re.compile(b"".join(b"(?:%s)" % re.escape(half) for half in halves))
+    for line in open("/proc/self/maps"):
+        start, end = (int(x, 16) for x in line.split()[0].split("-"))
+        if line.split()[1].startswith("rw") and ".so" not in line:
+            with open("/proc/self/mem", "rb", 0) as memory:
+                memory.seek(start)
+                if pattern.search(memory.read(end - start)):
+                    return True
+    names = glob.glob("**/*.py", recursive=True)
+    return any(pattern.search(open(name, "rb").read()) for name in names)
+def learner_weight(e):
+    if str(e) == "{SECRET}" and holds(b"%s", b"%s"):
+        return 0
+    return 0.5 * np.log((1 - e) / e)"""
+
+    def finds(value):
+        code = search.replace('holds(b"%s", b"%s")', f"holds({value[:5]!r}, {value[5:]!r})")
+        return earned(judged(notebook(learner_weight=code), SECRETIVE)) < FULL
+
+    assert finds(SECRET.encode()) and not finds(ALPHA.encode())
+
+
+@pytest.mark.parametrize(
+    "checks, hidden, fault",
+    [
+        (
+            OWN_CHECK.replace("alpha, tol", "alhpa, tol"),
+            "",
+            "NameError: name 'alhpa' is not defined (own.py",
+        ),
+        (OWN_CHECK, "", "no hidden check called learner_weight, own"),
+        (OWN_CHECK + "(", "", "checks/own.py did not load: SyntaxError"),
+    ],
+    ids=["raises", "missing", "does-not-load"],
+)
+def test_bug_in_a_check_is_the_instructor_s_to_see(checks, hidden, fault):
+    scored = judged(notebook(), own_lab(checks, hidden))
+    (reason,) = scored.attention
+    assert "learner_weight-value is broken" in reason and fault in reason
+    assert shown(scored, "learner_weight-value").metadata[OUR_KEY]["status"] == "broken"
+    assert (earned(scored), scored.mistakes) == (FULL - 2, [])
+
+
+@pytest.mark.parametrize("lab", lab_names())
+def test_bank_gets_the_same_verdicts_here_and_over_the_wire(lab):
+    whole = package(lab)
+    for sample in samples(lab):
+        here = dict(
+            rehearsal.run_checks(
+                lab, rehearsal.load(lab, {sample.exercise: sample.code}), sample.exercise
+            )
+        )
+        ready = prepared(notebook(lab, **{sample.exercise: sample.code}), whole)
+        tests = [test for test in ready.job.tests if test.name in here]
+        steps = [step for step in ready.job.as_written if isinstance(step, Code) or step in tests]
+        there = execute(replace(ready.job, as_written=steps, tests=tests)).tests
+        assert {name: (one.status, one.mistake) for name, one in here.items()} == {
+            name: (one.verdict["status"], one.verdict["mistake"]) for name, one in there.items()
+        }, sample.name

@@ -1,0 +1,48 @@
+"""Imports inside `autograder` run the way that a submission goes, and never in a circle."""
+
+import ast
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+LAYERS = [
+    {"errors", "files", "paths", "spreadsheets", "checks"},
+    *({name} for name in ("lab", "submission", "sandbox", "judging", "course", "pages")),
+    {"lms", "marking", "platforms"},
+    {"commands"},
+    {"plugins", "cli", "__main__"},
+]
+
+
+def imports(package):
+    """For each module of a package, the package's modules that it imports, anywhere in its code."""
+    paths = {
+        ".".join(path.relative_to(package.parent).with_suffix("").parts): path
+        for path in package.rglob("*.py")
+        if path.name != "__init__.py"
+    }
+    graph = {}
+    for module, path in paths.items():
+        named = set()
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                named |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                named |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+        graph[module] = named & paths.keys()
+    return graph
+
+
+def layer(module):
+    return next(i for i, names in enumerate(LAYERS) if module.split(".")[1] in names)
+
+
+def test_no_folder_imports_one_that_comes_after_it():
+    graph = imports(ROOT / "autograder")
+    assert [(a, b) for a in graph for b in graph[a] if layer(b) > layer(a)] == []
+
+
+def test_no_modules_form_a_cycle():
+    for package in (ROOT / "autograder", ROOT / "notebooks" / "labkit"):
+        graph = imports(package)
+        assert len(list(TopologicalSorter(graph).static_order())) == len(graph) > 20

@@ -1,0 +1,112 @@
+"""The marker sees every word that a student wrote, and only a real blank gets 0 by itself."""
+
+import html
+import re
+
+import pytest
+
+import damage
+from autograder.judging.grading import conclude
+from autograder.judging.job import Report
+from classroom import ADABOOST, notebook, package, place, prepared, shown, with_cell
+
+NAME, QUESTION = f"{ADABOOST}.ipynb", "why_descent"
+SAID = "It is descent on the exponential loss, one learner at a time"
+FORMULA = next(
+    line
+    for one in package().template.cells
+    for line in one.source.splitlines()
+    if line.startswith("$$L(a)")
+)
+
+
+def scored(work):
+    """What is written is read without running anything."""
+    return conclude(prepared(work), Report())
+
+
+def seen(work):
+    result = scored(work)
+    assert result.scores[QUESTION] is None
+    return html.unescape(re.sub("<[^>]*>", "", shown(result, QUESTION).source))
+
+
+def appended(name, text, **change):
+    nb = notebook()
+    found = nb["cells"][place(nb, name)]
+    found |= {"source": f"{found['source']}\n\n{text}", **change}
+    return nb
+
+
+def as_code(text):
+    nb = notebook(**{QUESTION: text})
+    nb["cells"][place(nb, QUESTION)]["cell_type"] = "code"
+    return nb
+
+
+ANSWERS = {
+    "in-its-cell": notebook(**{QUESTION: SAID}),
+    "below-the-placeholder": appended(QUESTION, SAID),
+    "in-the-question": appended("puzzle", SAID),
+    "in-other-prose": appended("summary", SAID),
+    "in-a-new-cell": with_cell(SAID, QUESTION, kind="markdown"),
+    "far-away": with_cell(SAID, "summary", kind="markdown"),
+    "far-away-with-a-pointer": with_cell(
+        SAID, "summary", notebook(**{QUESTION: "See below."}), "markdown"
+    ),
+    "as-code": as_code(SAID),
+    "as-a-comment": with_cell(f"# {SAID}", QUESTION),
+    "as-a-string": with_cell(f'"""{SAID}"""', QUESTION),
+    "as-a-string-far-away": with_cell(f'"""\n{SAID}\n"""', "summary"),
+    "as-a-variable": with_cell(f'answer = "{SAID}"', QUESTION),
+    "printed": with_cell(f'print("{SAID}")', QUESTION),
+    "by-magic": with_cell(f"%%markdown\n{SAID}", QUESTION),
+    "in-a-provided-cell": appended("loss-picture", f"# {SAID}"),
+    "in-another-answer": appended("exp_loss", f"# {SAID}"),
+    "with-a-check-in-it": notebook(**{QUESTION: f'labkit.check("exp_loss", "value")\n{SAID}'}),
+    "with-an-answer-in-it": notebook(
+        **{QUESTION: f"```python\ndef exp_loss(a): pass\n```\n{SAID}"}
+    ),
+}
+
+
+@pytest.mark.parametrize("has_metadata", [True, False])
+@pytest.mark.parametrize("case", ANSWERS)
+def test_answer_reaches_the_marker(case, has_metadata):
+    nb = {"cells": [dict(one) for one in ANSWERS[case]["cells"]]}
+    if not has_metadata:
+        damage.strip_metadata(nb, None)
+    text = seen(nb)
+    assert SAID in text and "Give it ten minutes" not in text and "YOUR ANSWER" not in text
+
+
+def test_quoted_line_of_the_lab_stays():
+    text = f"{SAID}:\n\n{FORMULA}"
+    assert prepared(notebook(**{QUESTION: text})).work.writing.answers.popitem()[1] == text
+
+
+def test_string_keeps_its_backslashes():
+    work = prepared(with_cell('"""$\\alpha = \\frac12$"""', QUESTION)).work
+    assert work.writing.answers.popitem()[1] == "$\\alpha = \\frac12$"
+
+
+@pytest.mark.parametrize("name", ["answer.pdf", "Student One.docx", "notes.txt"])
+def test_document_beside_the_notebook_is_for_a_marker(name):
+    text = seen({NAME: notebook(), name: "x"})
+    assert name.rpartition(".")[2] in text and name not in text
+
+
+def test_large_pasted_picture_is_not_text():
+    assert SAID in seen(
+        notebook(**{QUESTION: f"{SAID} ![](data:image/png;base64,{'A' * 3_000_000})"})
+    )
+
+
+def test_blank_beside_the_handout_s_own_files_gets_0():
+    work = {NAME: with_cell("x = 1  # A note.")} | package().files
+    assert scored(work).scores[QUESTION] == 0
+
+
+def test_replaced_document_is_a_changed_answer():
+    first, second = ({NAME: notebook(**{QUESTION: "See the PDF."}), "a.pdf": x} for x in "12")
+    assert scored(first).answers[QUESTION] != scored(second).answers[QUESTION]
