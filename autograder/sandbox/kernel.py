@@ -12,7 +12,7 @@ import sys
 import tempfile
 import threading
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -49,8 +49,8 @@ class Kernel:
         self.host: Any = None
         # A cell may ask for a check. A check, or a test that was asked for, may not.
         self.depth = 0
-        self.formatter: Any = self.shell.display_formatter
-        self.forms = self.formatter.active_types
+        self.formatter = cast(Any, self.shell.display_formatter)
+        self.forms = list(self.formatter.active_types)
         sys.stdout, sys.stderr = Stream("stdout", self.shell), Stream("stderr", self.shell)
         # Only now that we are confined may an import find one of the student's files.
         sys.path[:0] = ["", os.getcwd()]
