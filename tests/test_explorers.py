@@ -133,3 +133,12 @@ def test_boundary_is_one_stroke_for_each_straight_stretch():
         [-1, 2, 0.5, 0.5],
     ]
     assert plane.boundary(x > 9)[0].size == 0
+
+
+def test_a_forest_s_best_setting_is_not_that_of_one_member():
+    answers = rehearsal.load("04_why_bagging_works")
+    explorer = correlation.Correlation(answers["member_correlation"], answers["bias_variance"])
+    (low, few), (_, some), (high, every) = (explorer.measure(features) for features in (1, 3, 6))
+    assert low < 0.6 * high and few[-1, 0] > 1.5 * every[-1, 0]
+    assert every[0].sum() < some[0].sum() < few[0].sum() and some[-1].sum() < every[-1].sum()
+    assert np.ptp(every[:, 0]) < 1e-9  # Averaging leaves the bias alone.

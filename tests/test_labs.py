@@ -9,7 +9,6 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
 from autograder.lab import rehearsal
 from autograder.lab.cells import (
@@ -24,6 +23,7 @@ from autograder.lab.cells import (
 from autograder.lab.shipped import lab_names, read_solution
 from classroom import released, run
 from labkit.checking.suite import load_suite
+from reseed_claims import failures, with_claims
 
 ROOT = Path(__file__).parent.parent
 each_lab = pytest.mark.parametrize("name", lab_names())
@@ -65,6 +65,22 @@ def test_prose_states_the_true_points_and_every_exercise_has_hints(name):
             worth = sum(points(c) for c in cells if exercise_of(grade_id(c)) == grade_id(cell))
             assert re.search(rf"### .*\({worth:g} points?\)", before.source), grade_id(cell)
             assert before.source.count("<details>") >= 2 or "BEGIN MARK SCHEME" in cell.source
+
+
+@each_lab
+def test_lab_guides_a_student_who_comes_back(name):
+    *cells, last = rehearsal.lab_cells(name)
+    assert last.source.endswith("summary()") and role(last) == "demo"
+    for before, cell in zip(cells, cells[1:]):
+        if role(cell) == "written":
+            assert "click once on the placeholder below and press Enter" in before.source
+        if role(cell) == "demo" and "\nneeds(" in cell.source:
+            assert "raises-exception" in cell.metadata.tags, cell.id
+
+
+def test_each_lab_has_a_place_of_its_own_in_the_order():
+    places = [read_solution(name).metadata.labkit.place for name in lab_names()]
+    assert sorted(places) == list(range(1, len(places) + 1))
 
 
 def secret_lines(name):
@@ -139,15 +155,15 @@ def test_solution_runs_cleanly_and_bears_out_the_prose(name, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")
     # Explorers have tests of their own.
     monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
-    notebook = read_solution(name)
-    claims = (ROOT / "solutions" / name / "private" / "claims.py").read_text(encoding="utf-8")
-    notebook.cells.append(nbformat.v4.new_code_cell(claims))
-    where = {"metadata": {"path": ROOT / "solutions" / name}}
-    NotebookClient(notebook, timeout=600, force_raise_errors=True, resources=where).execute()
+    notebook = with_claims(name)
+    assert failures(name, notebook) == []
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     assert not any("widget" in kind for output in outputs for kind in output.get("data", ()))
     assert len(nbformat.writes(notebook)) < 1_000_000
+    (summary,) = next(cell for cell in notebook.cells if cell.id == "progress").outputs
+    code = sum(points(cell) for cell in notebook.cells if role(cell) == "test")
+    assert f"{code:g} of {code:g} points. Nothing here is left" in summary.data["text/plain"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the script needs a Unix timer")

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Copy the labs to a workspace, never over your work, and open JupyterLab there."""
-    from autograder.course.workspace import make_workspace
+    from autograder.course.workspace import JUPYTERLAB_SETTINGS, START_PAGE, make_workspace
 
     added = make_workspace(args.dir)
     print(f"Your labs are in {args.dir.resolve()}. New: {', '.join(added) or 'none'}.", flush=True)
@@ -27,6 +28,14 @@ def run(args: argparse.Namespace) -> int:
         return 0
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     command = [sys.executable, "-m", "jupyterlab", *["--allow-root"] * is_root, *args.unknown]
+    opening = {
+        "default_url": f"/lab/tree/{quote(START_PAGE)}",
+        "app_settings_dir": JUPYTERLAB_SETTINGS,
+    }
+    # JupyterLab refuses an option that is given twice, and the user's own should win.
+    given = {option.partition("=")[0] for option in args.unknown}
+    options = {f"--LabApp.{name}": value for name, value in opening.items()}
+    command += [f"{name}={value}" for name, value in options.items() if name not in given]
     command += [f"--{name}={value}" for name in ("port", "ip") if (value := getattr(args, name))]
     # This makes `python3` our own kernel, whatever else on the machine goes by that name.
     env = os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}

@@ -1,16 +1,24 @@
-"""The two calls that a notebook makes, and how their results appear in it."""
+"""The calls that a notebook makes, and how their results appear in it."""
 
+import linecache
 import sys
+import traceback
 from collections.abc import Callable
+from html import escape
 from pathlib import Path
-from typing import Any
+from types import FrameType
+from typing import Any, NoReturn
 
+from IPython import get_ipython
 from IPython.display import display
 
 from labkit.checking.host import Host
 from labkit.checking.judge import judge
 from labkit.checking.subject import Subject
 from labkit.checking.suite import Check, Suite, load_suite
+from labkit.guide import notices
+from labkit.guide.outline import Cell, read_outline
+from labkit.guide.tally import tally
 from labkit.verdict import Verdict
 
 # A check that does not pass must raise, for nbgrader's sake, and Validate shows the error's text.
@@ -24,6 +32,8 @@ HIDE_THE_ERROR = (
 folder = Path(__file__).resolve().parents[2]
 folder = folder if (folder / "checks").is_dir() else Path.cwd()
 verdicts: list[Verdict] = []
+# What each check last came to, and on which function or class.
+_latest: dict[tuple[str, str], tuple[str, Any]] = {}
 # In grading the checks are elsewhere. This has one run, and says whether the cell goes on.
 grader: Callable[[str, str], bool] | None = None
 
@@ -37,11 +47,29 @@ class NotPassed(AssertionError):
 
 def check(exercise: str, prop: str) -> None:
     """Check one property of the calling notebook's answer to `exercise`."""
-    if grader is None:
+    if grader:
+        if not grader(exercise, prop):
+            raise NotPassed(f"The check of {exercise} did not pass.")
+        return
+    caller = sys._getframe(1)
+    namespace = caller.f_globals
+    _latest.pop((exercise, prop), None)
+    try:
         suite = load_suite(folder)
-        announce(judge_here(suite.find(exercise, prop), suite, sys._getframe(1).f_globals))
-    elif not grader(exercise, prop):
-        raise NotPassed(f"The check of {exercise} did not pass.")
+        verdict = judge_here(suite.find(exercise, prop), suite, namespace)
+    except KeyboardInterrupt as interrupt:
+        stop(notices.explain(interrupt, namespace, []))
+    if verdict.status != "passed":
+        above = _above(caller)
+        if notice := (
+            notices.undefined_in(verdict.text(), above)
+            if exercise in namespace
+            else notices.cell_to_run(exercise, above)
+        ):
+            verdicts.append(verdict)
+            stop(notice)
+    _latest[exercise, prop] = verdict.status, namespace.get(exercise)
+    announce(verdict)
 
 
 def judge_here(found: Check, suite: Suite, namespace: dict[str, Any]) -> Verdict:
@@ -49,42 +77,73 @@ def judge_here(found: Check, suite: Suite, namespace: dict[str, Any]) -> Verdict
 
 
 def needs(*exercises: str) -> None:
-    """Stop the cell with a kind word if an answer that it uses has not been written yet."""
+    """Stop the cell kindly if one of these answers is not written, or if it later goes wrong."""
     if grader:
         return
-    namespace, suite = sys._getframe(1).f_globals, load_suite(folder)
-    missing = [
-        f"`{name}`"
-        for name in _with_those_they_call(exercises, namespace, suite)
-        if judge_here(suite.of(name)[0], suite, namespace).status == "not attempted"
-    ]
-    if missing:
-        note = "Come back and run this cell once that is written."
-        _show(Verdict("", f"this cell uses your {', '.join(missing)}", "not attempted", note=note))
+    caller = sys._getframe(1)
+    namespace = caller.f_globals
+    for name in exercises:
+        if name not in namespace:
+            stop(explain(NameError(f"name {name!r} is not defined"), caller))
+    if stubs := [stub for name in exercises for stub in notices.stubs_in(name, namespace[name])]:
+        stop(notices.unwritten(stubs))
+    # A handler that is there already is the student's own, or is from an earlier call in this cell.
+    if (shell := get_ipython()) and not shell.custom_exceptions:
+        _soften_errors(shell, caller)
 
 
-def _with_those_they_call(
-    exercises: tuple[str, ...], namespace: dict[str, Any], suite: Suite
-) -> list[str]:
-    found = list(exercises)
-    for name in found:
-        code = getattr(namespace.get(name), "__code__", None)
-        found += [
-            other
-            for other in getattr(code, "co_names", ())
-            if other not in found and suite.of(other)
-        ]
-    return found
+def summary() -> None:
+    """Show what the checks that have been run came to, and what is still unanswered."""
+    if grader:
+        return
+    namespace = sys._getframe(1).f_globals
+    states = {
+        key: status if namespace.get(key[0]) is answer else "changed"
+        for key, (status, answer) in _latest.items()
+    }
+    display(tally(read_outline(folder), states), raw=True)
+
+
+def explain(error: BaseException, caller: FrameType) -> Verdict:
+    """A calm card for an error in the cell that `caller` runs."""
+    return notices.explain(error, caller.f_globals, _above(caller))
+
+
+def _above(caller: FrameType) -> list[Cell]:
+    return read_outline(folder).above("".join(linecache.getlines(caller.f_code.co_filename)))
+
+
+def _soften_errors(shell: Any, caller: FrameType) -> None:
+    """Until this cell ends, an error shows as a card, with its traceback folded away."""
+
+    def show(_: Any, kind: type, error: BaseException, *args: Any, **kwargs: Any) -> None:
+        if not isinstance(error, NotPassed):
+            notice = explain(error, caller)
+            details = escape("".join(traceback.format_exception(error)))
+            folded = f"<details><summary>The full error</summary><pre>{details}</pre></details>"
+            _display(notice, folded * bool(notice.got) + HIDE_THE_ERROR)
+            error = NotPassed(notice.text())
+        shell.showtraceback((NotPassed, error, None))
+
+    def restore(*args: Any) -> None:
+        shell.set_custom_exc((), None)
+        shell.events.unregister("post_run_cell", restore)
+
+    shell.set_custom_exc((Exception, KeyboardInterrupt), show)
+    shell.events.register("post_run_cell", restore)
 
 
 def announce(verdict: Verdict) -> None:
     verdicts.append(verdict)
-    _show(verdict)
+    if verdict.status != "passed":
+        stop(verdict)
+    _display(verdict)
 
 
-def _show(verdict: Verdict) -> None:
-    passed = verdict.status == "passed"
-    card = verdict.html() + ("" if passed else HIDE_THE_ERROR)
-    display({"text/html": card, "text/plain": verdict.heading()}, raw=True)
-    if not passed:
-        raise NotPassed(verdict.text())
+def stop(verdict: Verdict) -> NoReturn:
+    _display(verdict, HIDE_THE_ERROR)
+    raise NotPassed(verdict.text()) from None
+
+
+def _display(verdict: Verdict, more: str = "") -> None:
+    display({"text/html": verdict.html() + more, "text/plain": verdict.heading()}, raw=True)

@@ -1,17 +1,26 @@
 """What an explorer is. `canvas` makes its pictures, and `view` puts them on the screen."""
 
 import os
+import sys
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 import ipywidgets as widgets
+from IPython.display import HTML, display
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from labkit.checking.notebook import explain
 from labkit.explorers.canvas import Canvas
-from labkit.explorers.view import View, apologise
+from labkit.explorers.view import View
 
 _views: dict[type, View] = {}
+
+
+def _apology(error: Exception) -> str:
+    cause = escape(f"{type(error).__name__}: {error}"[:160])
+    return f"○ Here your own code stopped with <code>{cause}</code>. Its checks may say why."
 
 
 class Explorer:
@@ -25,6 +34,7 @@ class Explorer:
         """Put it on the screen. While nbgrader runs the lab, this does nothing."""
         if os.environ.get("NBGRADER_EXECUTION"):
             return
+        caller = sys._getframe(1)
         try:
             explorer = cls(*answers)
             view = View(
@@ -33,11 +43,12 @@ class Explorer:
                 buttons=explorer.buttons(),
                 move=explorer.move,
                 work=explorer.work,
+                apology=_apology,
             )
         except Exception as error:
             if not answers:
                 raise
-            apologise(error)
+            display(HTML(explain(error, caller).html()))
             return
         # When its cell is run again, the old explorer must stop working and let go of its memory.
         if old := _views.pop(cls, None):

@@ -4,11 +4,10 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import HTML, display
+from IPython.display import display
 
 from labkit.explorers import still
 from labkit.explorers.canvas import Canvas
@@ -19,21 +18,6 @@ QUIET_SECONDS = 0.2
 REFRESH_SECONDS = 0.25
 
 
-def apology(error: Exception) -> str:
-    if isinstance(error, NotImplementedError):
-        return (
-            "○ This explorer runs on your own code. Finish the exercises above, then run it again."
-        )
-    return (
-        f"○ This explorer runs on your own code, which stopped with <code>{type(error).__name__}: "
-        f"{escape(str(error)[:160])}</code>. The checks above will help you find out why."
-    )
-
-
-def apologise(error: Exception) -> None:
-    display(HTML(apology(error)))
-
-
 class Box(widgets.VBox):
     def __repr__(self) -> str:
         """This is what a viewer without widgets prints, and there the still has said it all."""
@@ -41,7 +25,7 @@ class Box(widgets.VBox):
 
 
 class View:
-    """`move` and `work` are an explorer's methods of those names."""
+    """`move` and `work` are an explorer's methods. `apology` words their errors as a caption."""
 
     def __init__(
         self,
@@ -51,9 +35,10 @@ class View:
         buttons: dict[str, Callable[[], None]],
         move: Callable[..., str],
         work: Callable[..., float],
+        apology: Callable[[Exception], str],
     ) -> None:
         self.canvas, self.sliders, self.buttons = canvas, sliders, buttons
-        self.move, self.work = move, work
+        self.move, self.work, self.apology = move, work, apology
         # JupyterLab may deliver a slider's move on another thread than the one that is fitting.
         self.lock = threading.RLock()
         self.loop = asyncio.get_running_loop()
@@ -113,7 +98,7 @@ class View:
         try:
             self.refresh()
         except Exception as error:
-            self.caption.value = apology(error)
+            self.caption.value = self.apology(error)
 
     def _pressed(self, action: Callable[[], None]) -> None:
         with self.lock:
@@ -136,7 +121,7 @@ class View:
                 with self.lock:
                     done = self.work(**self.position())
             except Exception as error:
-                self.caption.value, self.progress.value = apology(error), ""
+                self.caption.value, self.progress.value = self.apology(error), ""
                 return
             if done == 1 or time.monotonic() > shown_at + REFRESH_SECONDS:
                 self.progress.value = bar("Fitting while you explore", done) if done < 1 else ""

@@ -1,14 +1,15 @@
 """Figures about bootstrap samples and bagged trees."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
 from labkit.data import COVER_TYPES
-from labkit.style import BLUE, GREY, ORANGE, RED, SKY
+from labkit.style import BLUE, GREEN, GREY, ORANGE, RED, SKY
 
 
 def bootstrap_counts(n_rows: int, n_samples: int) -> None:
@@ -65,22 +66,52 @@ def sweep(
     scores: np.ndarray,
     one_tree: float,
     enough: float | None = None,
+    yours: Sequence[float] = (),
 ) -> None:
-    """`scores` has a row for each seed. `enough` marks the point of diminishing returns."""
+    """`scores` has a row for each seed, and `yours` is one more run, over the first few values.
+
+    `enough` marks the point of diminishing returns.
+    """
     _, ax = plt.subplots()
-    low, mean, high = np.min(scores, axis=0), np.mean(scores, axis=0), np.max(scores, axis=0)
-    ax.plot(values, mean, "o-", color=BLUE, markersize=4, label=f"Mean of {len(scores)} seeds")
-    ax.fill_between(
-        values, low, high, color=BLUE, alpha=0.25, linewidth=0, label="Lowest to highest"
-    )
+    _band(ax, values, scores, "o-", BLUE, f"Mean of {len(scores)} seeds, and their range")
+    if len(yours):
+        ax.plot(values[: len(yours)], yours, "x", color="black", markersize=8, label="Your sweep")
     ax.axhline(one_tree, color=GREY, linestyle="--", label="One tree on all rows")
     if enough is not None:
         ax.axvline(enough, color=RED, linestyle=":", label=f"Good enough: {enough:g}")
-    ax.set(xscale="log", xlabel=f"{setting} (logarithmic scale)", ylabel="Test accuracy")
+    _settings_axis(ax, setting, values)
+    ax.set_ylabel("Test accuracy")
+    ax.legend(loc="lower right")
+    plt.show()
+
+
+def out_of_bag_and_test(
+    shares: Sequence[float], sizes: Sequence[int], scores: Callable[..., np.ndarray]
+) -> None:
+    """A panel for each size. `scores(shares, size, kind)` has a row for each seed."""
+    _, axes = plt.subplots(1, len(sizes), figsize=(8, 3.4), sharey=True)
+    for ax, size in zip(axes, sizes):
+        _band(ax, shares, scores(shares, size, "test"), "o-", BLUE, "Test")
+        _band(ax, shares, scores(shares, size, "out-of-bag"), "D:", GREEN, "Out-of-bag")
+        _settings_axis(ax, "max_samples", shares)
+        ax.set_title(f"{size} trees")
+    axes[0].set_ylabel("Accuracy")
+    axes[0].legend(loc="upper left")
+    plt.show()
+
+
+def _band(
+    ax: Axes, values: Sequence[float], scores: np.ndarray, line: str, colour: str, label: str
+) -> None:
+    low, mean, high = np.min(scores, axis=0), np.mean(scores, axis=0), np.max(scores, axis=0)
+    ax.plot(values, mean, line, color=colour, markersize=4, label=label)
+    ax.fill_between(values, low, high, color=colour, alpha=0.25, linewidth=0)
+
+
+def _settings_axis(ax: Axes, setting: str, values: Sequence[float]) -> None:
+    ax.set(xscale="log", xlabel=f"{setting} (logarithmic scale)")
     ax.set_xticks(values, [f"{value:g}" for value in values])
     ax.minorticks_off()
-    ax.legend(loc="upper left")
-    plt.show()
 
 
 def optimism(gaps: dict[str, Sequence[float]]) -> None:

@@ -51,6 +51,43 @@ def pulls(margins: np.ndarray, curves: dict[str, np.ndarray]) -> None:
     plt.show()
 
 
+def by_step(steps: Sequence[float], draws: dict[str, np.ndarray], levels: dict[str, float]) -> None:
+    """Each of `draws` has a row for each draw and a column for each step. `levels` are flat."""
+    _, ax = plt.subplots(figsize=(7.5, 3.7))
+    for (name, scores), line, nudge in zip(draws.items(), ("o-", "s--"), (0.98, 1.02)):
+        error = np.std(scores, axis=0, ddof=1) / np.sqrt(len(scores))
+        ax.errorbar(np.multiply(steps, nudge), scores.mean(axis=0), error, fmt=line, label=name)
+    for name, level in levels.items():
+        ax.axhline(level, color=GREY, linestyle=":")
+        ax.annotate(name, (steps[0], level), (0, 3), textcoords="offset points", color=GREY)
+    ax.set(xscale="log", xlabel="learning_rate (logarithmic scale)")
+    ax.set_ylabel("Test accuracy, ± a standard error")
+    ax.set_xticks(steps, [f"{step:g}" for step in steps])
+    ax.minorticks_off()
+    ax.margins(y=0.1)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+    plt.show()
+
+
+def regression_fits(
+    sample: tuple[np.ndarray, np.ndarray],
+    X: np.ndarray,
+    truth: np.ndarray,
+    fits: dict[str, np.ndarray],
+) -> None:
+    """A panel for each fit, titled with its mean squared distance from the truth."""
+    figure, axes = plt.subplots(1, len(fits), figsize=(8, 3.2), sharey=True)
+    for ax, (name, fit) in zip(axes, fits.items()):
+        ax.plot(*sample, ".", color=GREY, label="Training points")
+        ax.plot(X, truth, "--", color="black", linewidth=1.2, label="Truth")
+        ax.plot(X, fit, color=BLUE, linewidth=2, label="Your sum of trees")
+        title = f"{name}: error {np.mean((fit - truth) ** 2):.2f}"
+        ax.set(title=title, xlabel="$x$", xticks=[0, 0.5, 1])
+    axes[0].set_ylabel("$y$")
+    figure.legend(handles=axes[0].lines, loc="outside lower center", ncols=3)
+    plt.show()
+
+
 def accuracy_and_cost(runs: pd.DataFrame) -> None:
     """`runs` has a row for each fit: its `model`, `accuracy` and `seconds`."""
     _, (left, right) = plt.subplots(1, 2, figsize=(8, 3.1), sharey=True, width_ratios=[3, 2])

@@ -1,9 +1,7 @@
 """What lab 01's prose says. This runs in the lab's kernel, after its last cell."""
 
-from labkit.checks.boosting_example import BY_HAND
-
-H, y, w = BY_HAND.H, BY_HAND.y, np.full(5, 1 / 5)
-assert H.T.tolist() == [[1, -1, -1, -1, -1], [1, 1, 1, 1, -1], [-1, -1, 1, -1, 1]]
+H = np.transpose([[1, -1, -1, -1, -1], [1, 1, 1, 1, -1], [-1, -1, 1, -1, 1]])
+y, w = np.array([1, -1, 1, -1, 1]), np.full(5, 1 / 5)
 assert np.isclose(learner_weight(weighted_error(y, H[:, 2], w)), np.log(2))
 w = reweight(w, np.log(2), y, H[:, 2])
 assert np.allclose(w, [1 / 2, 1 / 8, 1 / 8, 1 / 8, 1 / 8])
@@ -25,8 +23,12 @@ for X, y, stumps, rounds in [(X_toy, y_toy, pool, 40), (X_train, y_train, forest
         a[j] += step
         assert abs(exp_loss_gradient(a, H, y)[j]) < 1e-9
 
-assert coordinate_descent(H_two, y_toy, 20)[0] == [0, 1] * 10
-assert errors[0] > 0.25 and errors[-1] == 0 and max(np.diff(errors)) > 0
+assert errors[-1] < errors[0] / 4 and max(np.diff(errors)) > 0
+if not RESEEDED:
+    # The staircase's two stumps were picked for this disc, which every student gets.
+    assert coordinate_descent(H_two, y_toy, 20)[0] == [0, 1] * 10 and errors[-1] == 0
 assert np.allclose(np.cumprod(Zs), mean_losses) and all(errors <= np.cumprod(Zs)) and max(Zs) < 1
+assert all(np.cumprod(Zs) <= from_edges) and len(y_toy) == 80
+assert np.exp(-2 * 220 * 0.1**2) < 1 / 80 < np.exp(-2 * 219 * 0.1**2)
 assert (yours == theirs).all()
 assert np.allclose(library.estimator_weights_, 2 * np.array(alphas))
