@@ -4,6 +4,7 @@ Grading reads these calls, and makes them in the judge.
 """
 
 import sys
+from pathlib import Path
 
 from labkit.checking import notebook
 from labkit.checking.suite import load_suite
@@ -12,9 +13,8 @@ from labkit.checking.suite import load_suite
 def check(exercise: str, prop: str) -> None:
     """As `labkit.check`, but on the lab's hidden inputs."""
     folder = notebook.folder
-    # A lab's private files are inside its folder, or in a course beside `source/`.
-    private = folder / "private"
-    private = private if private.is_dir() else folder.parents[1] / "private" / folder.name
-    suite = load_suite(folder, private)
+    # A lab's private files are inside its folder or, in a course, at the course's top.
+    places = [folder / "private", *(parent / "private" / folder.name for parent in folder.parents)]
+    suite = load_suite(folder, next(filter(Path.is_dir, places), None))
     found = suite.find(exercise, prop, hidden=True)
     notebook.announce(notebook.judge_here(found, suite, sys._getframe(1).f_globals))

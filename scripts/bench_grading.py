@@ -35,6 +35,7 @@ Scores = dict[str, dict[str, float]]
 Answers = dict[str, dict[str, str]]
 CORES = len(os.sched_getaffinity(0))
 CHANCE_RIGHT = 0.7
+STOCK_STUDENTS = 3  # Stock nbgrader grades one at a time, and takes long over each.
 GRADE = "ensemble-labs grade"
 STOCK_CONFIG = 'c = get_config()\nc.CourseDirectory.course_id = "ensemble-labs"\n'
 
@@ -60,16 +61,18 @@ class Cost(NamedTuple):
 
 
 def timed(lab: Lab, command: str) -> Cost:
+    return cost_of([*command.split(), lab.name], lab.course.root)
+
+
+def cost_of(command: list[str], folder: Path) -> Cost:
     start, before, own_cpu, peak = time.perf_counter(), sum(os.times()[2:4]), 0, 0
     quiet = subprocess.DEVNULL
-    process = psutil.Popen(
-        [*command.split(), lab.name], cwd=lab.course.root, stdout=quiet, stderr=quiet
-    )
+    process = psutil.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
     while process.poll() is None:
         own_cpu, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
         time.sleep(0.05)
     if process.returncode:
-        sys.exit(f"`{command}` exited with {process.returncode}")
+        sys.exit(f"`{' '.join(command)}` exited with {process.returncode}")
     return Cost(time.perf_counter() - start, sum(os.times()[2:4]) - before, own_cpu, peak / 2**20)
 
 
@@ -101,15 +104,18 @@ def copy_of(lab: Lab, name: str, answers: Answers) -> Lab:
 
 def compare(lab: Lab, size: int) -> None:
     answers = simulate(lab, size)
-    stock, ours, serial = (copy_of(lab, name, answers) for name in ("stock", "ours", "serial"))
+    ours, serial = (copy_of(lab, name, answers) for name in ("ours", "serial"))
+    few = dict(list(answers.items())[:STOCK_STUDENTS])
+    stock = copy_of(lab, "stock", few)
     (stock.course.root / CONFIG_FILE).write_text(STOCK_CONFIG)
     steps = ("nbgrader autograde", "nbgrader generate_feedback")
-    slow = sum(timed(stock, step).seconds for step in steps) / size
+    slow = sum(timed(stock, step).seconds for step in steps) / len(few)
     fast = timed(ours, GRADE).seconds / size
     one = timed(serial, f"{GRADE} --jobs 1").seconds / size
     least, scores = floor(lab, answers)
     least /= size
-    same = recorded(stock) == recorded(ours) == recorded(serial) == scores
+    same = recorded(ours) == recorded(serial) == scores
+    same &= recorded(stock) == {student: scores[student] for student in few}
     ratios = f"{slow / fast:.0f}× | {slow / one:.0f}× | {fast / least:.2f}×"
     print(
         f"| {lab.name} | {slow:.2f} | {fast:.2f} | {one:.2f} | {least:.2f} | {ratios} | {same} |",

@@ -14,10 +14,12 @@ from autograder.judging.pools import execute
 from classroom import (
     ADABOOST,
     FULL,
+    cell,
     cells_job,
     earned,
     feedback,
     grade,
+    judged,
     linux_only,
     lost,
     notebook,
@@ -116,6 +118,18 @@ def test_output_is_cut_and_no_process_is_left(graded):
     assert not [
         p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", "86399"]
     ]
+
+
+def test_answer_that_never_ends_does_not_cost_the_rest_of_its_cell():
+    nb = notebook(
+        choose_coordinate=answer_that_runs("while True: pass"),
+        learner_weight="def learner_weight(e):\n    return np.log((1 - e) / e) / TWO",
+    )
+    code = [one["source"] for one in nb["cells"] if "nbgrader" in one["metadata"]]
+    whole = "\n\n".join(["TWO = len('ab')", *(one for one in code if "YOUR ANSWER" not in one)])
+    scores = judged({"cells": [cell(whole)]}, cell_seconds=1).scores
+    assert [scores[name] for name in ("learner_weight-value", "line_search-step")] == [2, 3]
+    assert scores["choose_coordinate-index"] == 0
 
 
 def test_notebook_that_uses_up_its_time_needs_attention(new_course):

@@ -80,6 +80,10 @@ def test_answer_reaches_the_marker(case, has_metadata):
     assert SAID in text and "Give it ten minutes" not in text and "YOUR ANSWER" not in text
 
 
+def test_short_answer_in_code_at_the_question_is_not_a_blank():
+    assert "descent" in seen(with_cell("a = 'descent'", QUESTION))
+
+
 def test_quoted_line_of_the_lab_stays():
     text = f"{SAID}:\n\n{FORMULA}"
     assert prepared(notebook(**{QUESTION: text})).work.writing.answers.popitem()[1] == text

@@ -11,6 +11,7 @@ from autograder.judging.job import Report
 from autograder.judging.scored import OUR_KEY, Scored
 from autograder.lab.cells import grade_id, is_marked_by_hand
 from autograder.lab.package import fingerprint
+from autograder.lab.template import lines_of
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.results import Ran
 from autograder.submission.inert import inert_cell_source, inert_outputs, pictures
@@ -66,7 +67,7 @@ class GradedNotebook:
                 texts[number] = unit.parts[statement].text.strip() if unit.parts else unit.source
         cell.source = "\n\n".join(texts.values()) or NO_ANSWER
         self.scored.note_answer(grade_id(cell), cell.source)
-        is_blank = not any(answer.is_attempted for answer in answers)
+        is_blank = set(lines_of(cell.source)) <= {NO_ANSWER, *self.work.template.lines}
         if is_marked_by_hand(cell) and is_blank and not self._could_be_an_answer(code=True):
             self.scored.scores[grade_id(cell)] = 0
 
@@ -81,7 +82,7 @@ class GradedNotebook:
         writing, text = self.work.writing, self.work.writing.answers[place]
         stray = list(writing.notes)
         if not text:
-            stray += [re.sub(r"(?m)^", "    ", code) for code in writing.asides]
+            stray += writing.asides
             stray += self._files()
             # A student may have answered two questions in one place.
             stray += [other for other in writing.answers.values() if other]

@@ -69,9 +69,8 @@ def as_written(work: Work) -> list[Step]:
             demos.update([len(steps)] if piece.is_copy_of("demo") else [])
             steps += _steps_of(piece, tests)
     names = [Names.of(_source(step)) for step in steps]
-    for step, found in zip(steps, names):
-        if "%run" in _source(step):  # What it runs may use the notebook's names.
-            found.later |= _helpers_words(work)
+    if any("%run" in _source(step) for step in steps):  # What it runs may use the notebook's names.
+        names.append(Names(later=set(_helpers_words(work))))
     skipped = demos - needed_demos(names, demos)
     return [step for number, step in enumerate(steps) if number not in skipped]
 

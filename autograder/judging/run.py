@@ -34,6 +34,10 @@ class Context:
     ran_out_of_time: bool = False
 
 
+class _TestStopped(Stopped):
+    """The kernel was lost in a test that a cell asked for, which is no fault of that cell."""
+
+
 class Run:
     """One pass over `steps`. When a kernel is lost, a new one catches up and takes over."""
 
@@ -97,6 +101,8 @@ class Run:
             with session.allowing(self.limits.cell_seconds / (10 if is_short else 1)):
                 handle = partial(self._asked, number, Counter[Test]())
                 ran = session.run(source, room=self.room * is_new, handle=handle)
+        except _TestStopped:
+            return Ran()  # From now on the cell ends there, as at any check that fails.
         except Stopped as stop:
             context.runaway_cells.add(code.cell)
             context.runaway_code.update([code] if is_tamed else [])
@@ -114,7 +120,7 @@ class Run:
                 if repeats[test] <= MOST_REPEATS:
                     go_on &= self._reach((number, test, repeats[test] - 1))
         if self.session.stopped:
-            raise Stopped(self.session.stopped)
+            raise _TestStopped(self.session.stopped)
         return {"go_on": go_on}
 
     def examine(self, test: Test, *, hidden: bool) -> Tried:

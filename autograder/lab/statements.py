@@ -18,7 +18,7 @@ ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
 COMPREHENSIONS = ("listcomp", "setcomp", "dictcomp", "genexpr")
 # With these, code can use a name that it spells only in a string.
 DYNAMIC = {"eval", "exec", "globals", "locals", "vars", "get_ipython", "__main__"}
-MAGIC = re.compile(r"^([ \t]*(?:[\w, ]+= *)?)([%!?](?:.*\\\n)*.*|[\w.]+\?\??)$", re.M)
+MAGIC = re.compile(r"^([ \t]*+(?:[\w, ]++= *+)?)([%!?](?:.*\\\n)*.*|[\w.]++\?\??)$", re.M)
 # These wrap a whole cell without changing what it defines.
 WRAPPER = re.compile(r"\A%%(?=time\b|capture\b|prun\b)")
 NOT_CODE = (SyntaxError, ValueError, RecursionError, MemoryError)

@@ -56,7 +56,7 @@ class Template:
         self.added = {
             place
             for notebook in earlier
-            for place in set(range(len(self.cells))) - set(map(self._place, notebook.cells))
+            for place in set(self.by_name.values()) - set(map(self._place, notebook.cells))
         }
         self.lines: set[str] = set()
         self._stubs: set[str] = set()

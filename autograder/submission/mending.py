@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from autograder.lab.statements import Statement, statements
 from autograder.lab.template import Template
@@ -27,7 +28,7 @@ class Unit:
     def first(self) -> Piece:
         return self.pieces[0]
 
-    @property
+    @cached_property
     def parts(self) -> tuple[Statement, ...]:
         return statements(self.source) or ()
 

@@ -13,8 +13,9 @@ from autograder.submission.recognising import DEFINITION, Piece
 TEXT_MAGIC = re.compile(r"\A\s*%%(?:markdown|latex|html)\b.*\n?")
 COMMENT_OR_STRING = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
 LONG_STRING = re.compile("|".join(["'" * 3, '"' * 3]))
-# Fewer words than this, in the comments and strings of a cell of code, are only about that code.
-LEAST_WORDS = 8
+# Fewer letters than this, in the comments and strings of a cell, are only about its code. In the
+# answer to an exercise, twice as many are.
+LEAST_LETTERS = 20
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Writing:
     """`answers` are by the place of the question.
 
     `notes` are text that stands anywhere else, and `asides` are code with sentences in it.
+    All are Markdown.
     """
 
     answers: dict[int, str]
@@ -37,8 +39,8 @@ def find_writing(units: list[Unit], pieces: list[Piece], template: Template) -> 
             texts[unit.first.number] *= unit.source != unit.first.own  # It was code all through.
         elif not unit.first.copy_of and (text := _as_text(unit, template)):
             texts[unit.first.number] = text
-        elif _own_words(unit.source, template) >= LEAST_WORDS:
-            asides.append(unit.source)
+        elif _has_sentences(unit.source, template):
+            asides.append(_as_block(unit.source))
     found: dict[int | None, list[str]] = {
         place: [] for place in (*template.places("written"), None)
     }
@@ -57,22 +59,22 @@ def _question(piece: Piece, template: Template) -> int | None:
 
 
 def _as_text(unit: Unit, template: Template) -> str:
-    """The words of a code cell that holds nothing else."""
-    if TEXT_MAGIC.match(unit.source):
-        return TEXT_MAGIC.sub("", unit.source)
-    parts = statements(unit.source)
-    is_at_question = _question(unit.first, template) is not None
-    if parts:
-        strings = [_string(part.key) for part in parts]
-        if not all(strings):
-            return unit.source if unit.first.named == unit.first.after and is_at_question else ""
-        return unit.source if "\n#" in f"\n{unit.source}" else _unquoted(unit.source)
-    if is_at_question and not DEFINITION.search(unit.source):
-        return re.sub(r"(?m)^# ?", "", unit.source)
-    return ""
+    """The words of a code cell that holds nothing else, or any code that stands at a question."""
+    source = unit.source
+    if TEXT_MAGIC.match(source):
+        return TEXT_MAGIC.sub("", source)
+    if len(unit.parts) == 1 and _is_string(unit.parts[0].key) and not source.startswith("#"):
+        return _unquoted(source)
+    if _question(unit.first, template) is None:
+        return ""
+    return _as_block(source) if unit.parts else re.sub(r"(?m)^# ?", "", source)
 
 
-def _string(code: str) -> bool:
+def _as_block(code: str) -> str:
+    return f"~~~~~~\n{code}\n~~~~~~"
+
+
+def _is_string(code: str) -> bool:
     try:
         return isinstance(ast.literal_eval(code), str)
     except (*NOT_CODE, TypeError):
@@ -84,10 +86,10 @@ def _unquoted(source: str) -> str:
     return textwrap.dedent(re.sub(r"""\A\s*[rR]?["']{1,3}|["']{1,3}\Z""", "", source.rstrip()))
 
 
-def _own_words(code: str, template: Template) -> int:
+def _has_sentences(code: str, template: Template) -> bool:
     own = "\n".join(line for line in code.split("\n") if line.strip() not in template.lines)
-    if statements(code) is None:
-        return 0 if DEFINITION.search(code) else len(own.split())
-    chunks = LONG_STRING.split(own)
-    said = [*chunks[1::2], *COMMENT_OR_STRING.findall("\n".join(chunks[::2]))]
-    return len(re.findall(r"[^\W\d]{2,}", " ".join(said)))
+    is_answer = bool(template.answers.keys() & DEFINITION.findall(code))
+    if statements(code) is not None or is_answer:
+        chunks = LONG_STRING.split(own)
+        own = " ".join([*chunks[1::2], *COMMENT_OR_STRING.findall("\n".join(chunks[::2]))])
+    return sum(map(str.isalpha, own)) >= LEAST_LETTERS * (1 + is_answer)
