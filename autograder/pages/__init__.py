@@ -1,1 +1,1 @@
-"""The HTML pages: each is one file, needs no network and runs no script."""
+"""The HTML pages: each is one file and needs no network. Only the marking page has a script."""

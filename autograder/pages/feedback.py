@@ -1,13 +1,15 @@
 """A student's feedback page: their scores, then their own work with each check's verdict."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from autograder.course import records
+from autograder.course.by_hand import Note
 from autograder.course.folders import Lab
+from autograder.course.marks import Marks
 from autograder.course.plain_feedback import NO_SCORE, plain_page
 from autograder.course.standing import Standing
 from autograder.files import write_whole
@@ -15,72 +17,94 @@ from autograder.judging.scored import OUR_KEY
 from autograder.lab.cells import grade_id, role
 from autograder.lab.exercises import Exercise
 from autograder.pages.render import render
+from autograder.pages.work import by_exercise, has_total_set, is_theirs, to_mark
 from autograder.submission.reading import EXCHANGE_FILES
-from autograder.submission.work import is_own
 from labkit.verdict import Verdict
 
 
 @dataclass
 class Part:
-    """One exercise on the page. `cells` are the student's: the answer, and what they added."""
+    """One exercise on the page. `cells` are the student's: the answer, and what they added.
+
+    Of a mark scheme it holds only `topics`: each with its points, and whether it was earned.
+    """
 
     exercise: Exercise
     score: float
     is_unmarked: bool
+    is_set: bool
+    cells: list[NotebookNode]
+    checks: list[tuple[str, Verdict]]
+    topics: list[tuple[str, float, bool]]
+    adjustment: float
     comments: list[str]
-    cells: list[NotebookNode] = field(default_factory=list)
-    checks: list[tuple[str, Verdict]] = field(default_factory=list)
 
 
 def feedback_page(lab: Lab, standing: Standing, cells: list[NotebookNode]) -> str:
     if not (standing.is_current and (marks := standing.marks)):
         return NO_SCORE
-    parts = {
-        exercise.name: Part(
-            exercise,
-            sum(marks.scores.get(name, 0) for name in exercise.cells),
-            any(name in marks.unmarked for name in exercise.cells),
-            [text for name, text in marks.comments.items() if name in exercise.names],
-        )
-        for exercise in lab.exercises
-    }
-    part = next(iter(parts.values()))
-    for cell in cells:
-        part = parts.get(lab.exercise_of(grade_id(cell)), part)
-        if role(cell) == "test":
-            part.checks.append((grade_id(cell), Verdict(**cell.metadata[OUR_KEY])))
-        elif role(cell) in ("answer", "written") or is_own(cell):
-            part.cells.append(cell)
-    title = lab.template.cells[0].source.partition("\n")[0].lstrip("# ")
+    work, waiting = by_exercise(lab, cells), {*marks.unmarked, *to_mark(lab, standing)}
     return render(
         "feedback.html",
-        title=title,
+        title=lab.template.cells[0].source.partition("\n")[0].lstrip("# "),
         lab=lab,
-        student=standing.student,
         standing=standing,
         marks=marks,
         record=standing.record,
-        parts=list(parts.values()),
+        has_total_set=has_total_set(marks),
+        has_notebook=bool(cells),
+        parts=[_part(one, marks, work[one.name], waiting) for one in lab.exercises],
     )
+
+
+def _part(exercise: Exercise, marks: Marks, cells: list[NotebookNode], waiting: set[str]) -> Part:
+    notes = [marks.by_hand[name] for name in exercise.cells.keys() - waiting & marks.by_hand.keys()]
+    tests = (cell for cell in cells if role(cell) == "test")
+    topics = [topic for note in notes for topic in _topics(note)]
+    return Part(
+        exercise=exercise,
+        score=sum(marks.scores.get(name, 0) for name in exercise.cells),
+        is_unmarked=not waiting.isdisjoint(exercise.cells),
+        is_set=any(note.reason for note in notes),
+        cells=[cell for cell in cells if is_theirs(cell)],
+        checks=[(grade_id(cell), Verdict(**cell.metadata[OUR_KEY])) for cell in tests],
+        topics=topics,
+        adjustment=sum(note.adjustment for note in notes) if topics else 0,
+        comments=[text for name, text in marks.comments.items() if name in exercise.names],
+    )
+
+
+def _topics(note: Note) -> list[tuple[str, float, bool]]:
+    """A line that takes points off is shown only to those who lost them."""
+    return [
+        (line.topic, line.points, place in note.ticks)
+        for place, line in enumerate(note.lines)
+        if line.topic and (line.points >= 0 or place in note.ticks)
+    ]
 
 
 def refresh_feedback(lab: Lab, standing: Standing, cells: list[NotebookNode] | None = None) -> None:
     """Write a page for each graded notebook, unless they already show this standing."""
     student, record = standing.student, standing.record
     graded = lab.course.notebooks("autograded", lab.name, student).keys() & lab.stems
-    pages = {stem: lab.notebook("feedback", student, stem).with_suffix(".html") for stem in graded}
+    paths = {
+        stem: lab.notebook("feedback", student, stem).with_suffix(".html") for stem in lab.stems
+    }
+    # A score that was set by command may have no notebook behind it.
+    stems = graded or {s for s in lab.stems[:1] if standing.is_current or paths[s].is_file()}
+    pages = {stem: paths[stem] for stem in stems}
     shown = standing.state, standing.is_current, standing.marks, record.problem, lab.exercises
     digest = hashlib.sha256(repr(shown).encode()).hexdigest()
     if not pages or (record.feedback == digest and all(map(Path.is_file, pages.values()))):
         return
     for stem, path in pages.items():
-        if lab.is_lab:
+        if lab.is_lab or not graded:
             page = feedback_page(lab, standing, cells or lab.cells("autograded", student))
         else:
             page = plain_page(lab, standing, stem)
         write_whole(path, page)
     for name in EXCHANGE_FILES:  # `nbgrader release_feedback` looks for these beside the page.
-        if (path := lab.path("autograded", student) / name).is_file():
+        if (path := lab.path("autograded" if graded else "submitted", student) / name).is_file():
             write_whole(lab.path("feedback", student) / name, path.read_bytes())
     record.feedback = digest
     records.save(lab, student, record)

@@ -1,5 +1,7 @@
 """The Jinja environment of the pages. All that it inserts is escaped, unless a filter made it."""
 
+import base64
+import hashlib
 import re
 from functools import lru_cache
 from typing import Any
@@ -21,6 +23,10 @@ def _python(code: str) -> Markup:
     return Markup(highlight(code, _LEXER, _FORMATTER))
 
 
+def _code_style(name: str) -> Markup:
+    return Markup("\n".join(HtmlFormatter(style=name).get_token_style_defs(".code")))
+
+
 _pages = Environment(
     loader=PackageLoader("autograder.pages"),
     autoescape=True,
@@ -29,13 +35,17 @@ _pages = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_pages.globals["code_style"] = Markup("\n".join(_FORMATTER.get_token_style_defs(".code")))
+_pages.globals |= {
+    "code_style": _code_style("default"),
+    "dark_code_style": _code_style("github-dark"),
+}
 _pages.filters |= {
     "python": _python,
     "markdown": lambda text: Markup(markdown(text)),
     "lab_markdown": lambda text: Markup(lab_markdown(text)),
     "with_code": lambda text: Markup(with_code(text)),
     "number": lambda value: f"{round(value, 2):g}",
+    "sha256": lambda text: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode(),
     "uncoloured": lambda text: re.sub(r"\x1b\[[\d;]*m", "", text),
 }
 

@@ -3,15 +3,20 @@
 import math
 import statistics
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograder.course.by_hand import history
 from autograder.course.folders import Lab
 from autograder.course.gradebook import LabBook
 from autograder.course.standing import Standing, standings
 from autograder.files import write_whole
 from autograder.lab.exercises import Exercise
+from autograder.pages.copying import find_copying
+from autograder.pages.marked import Override, overrides, questions
 from autograder.pages.render import render
+from autograder.pages.work import has_total_set
 from labkit.verdict import GENERIC
 
 MOST_BARS = 26
@@ -25,16 +30,39 @@ class CommonMistake:
     students: list[Standing] = field(default_factory=list)
 
 
+@dataclass
+class Spread:
+    """The class's values of something that a check measured, from the least to the greatest."""
+
+    exercise: Exercise
+    test: str
+    values: list[float]
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.values)
+
+    @property
+    def bars(self) -> list[tuple[str, int]]:
+        """Each is labelled with where it starts, and is a round number wide."""
+        span = self.values[-1] - self.values[0] or abs(self.values[0]) or 1
+        power = 10 ** math.floor(math.log10(span / 16))
+        width = next(power * step for step in (1, 2, 5, 10) if power * step >= span / 16)
+        counts = Counter(math.floor(round(value / width, 9)) for value in self.values)
+        return [(f"{n * width:g}", counts[n]) for n in range(min(counts), max(counts) + 1)]
+
+
 def write_report(lab: Lab, path: Path | None = None) -> Path:
     path = path or lab.course.root / "reports" / f"{lab.name}.html"
     with lab.course.gradebook() as book:
         everyone = standings(LabBook(book, lab))
-    write_whole(path, report_page(lab, everyone))
+        set_by_command = overrides(everyone, history(book.db, lab))
+    write_whole(path, report_page(lab, everyone, set_by_command))
     return path
 
 
-def report_page(lab: Lab, everyone: list[Standing]) -> str:
-    scored = [one for one in everyone if one.marks and one.state != "not graded yet"]
+def report_page(lab: Lab, everyone: list[Standing], set_by_command: list[Override]) -> str:
+    scored = [s for s in everyone if s.is_current and s.marks and not has_total_set(s.marks)]
     coded = [exercise for exercise in lab.exercises if not exercise.is_written]
     earned = {exercise.name: [_score(one, exercise) for one in scored] for exercise in coded}
     totals = [sum(scores) for scores in zip(*earned.values())]
@@ -50,6 +78,10 @@ def report_page(lab: Lab, everyone: list[Standing]) -> str:
         rates=[(e, sum(score >= e.points for score in earned[e.name])) for e in coded],
         mistakes=[mistake for mistake in mistakes if mistake.name not in GENERIC],
         unrecognised=[mistake for mistake in mistakes if mistake.name in GENERIC],
+        spreads=list(_spreads(lab, scored)),
+        questions=questions(lab, everyone),
+        overrides=set_by_command,
+        findings=find_copying(lab, everyone),
         having=lambda *states: [one for one in everyone if one.state in states],
     )
 
@@ -62,6 +94,14 @@ def _histogram(totals: list[float], most: float) -> list[tuple[str, int]]:
     width = math.ceil((most + 1) / MOST_BARS)
     counts = Counter(int(min(total, most) // width) for total in totals)
     return [(f"{i * width}", counts[i]) for i in range(int(most // width) + 1)]
+
+
+def _spreads(lab: Lab, scored: list[Standing]) -> Iterator[Spread]:
+    for exercise in lab.exercises:
+        for test in exercise.names:
+            measured = (one.record.measures.get(test, math.nan) for one in scored)
+            if values := sorted(filter(math.isfinite, measured)):
+                yield Spread(exercise, test, values)
 
 
 def common_mistakes(lab: Lab, scored: list[Standing]) -> list[CommonMistake]:

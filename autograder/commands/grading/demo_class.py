@@ -1,7 +1,6 @@
 """A simulated class, taken through the real pipeline from release to report."""
 
 import random
-import sysconfig
 from pathlib import Path
 
 from autograder.commands.grading.batch import grade
@@ -11,6 +10,7 @@ from autograder.course.scaffold import make_course
 from autograder.errors import UserError
 from autograder.files import write_whole
 from autograder.lab.shipped import lab_names
+from autograder.marking.sharing import write_pages
 from autograder.pages.report import write_report
 from autograder.submission.reading import read_folder
 
@@ -44,13 +44,14 @@ def run_demo(folder: Path) -> None:
         ]
         print(f"{name:24}{''.join(f'{score:>11}' for score in scores)}", flush=True)
         report = write_report(lab)
+        write_pages(lab, ["marker 1"])
     print(
         "\nstudent01 is always right, student05 left every lab blank, and the rest made mistakes."
     )
     print(f"Feedback, for example: {lab.notebook('feedback', 'student03').with_suffix('.html')}")
     print(f"Class reports, for example: {report}")
-    jupyter = Path(sysconfig.get_path("scripts"), "jupyter-lab")
-    print(f"To mark written answers, run {jupyter} in {folder} and open Nbgrader > Formgrader.")
+    if pages := sorted((course.root / "marking").glob("*.html")):
+        print(f"To mark written answers, open this page in a browser: {pages[0]}")
 
 
 def _hand_in_all(lab: Lab) -> bool:

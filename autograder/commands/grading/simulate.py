@@ -11,8 +11,11 @@ from autograder.files import write_whole
 from autograder.lab.bank import samples
 from autograder.lab.cells import grade_id, role
 
+# They fit no question in particular, so that a new lab needs none of its own.
 WRITTEN = (
-    "A simulated answer: each member sees about $1 - 1/e$ of the rows, so their errors differ."
+    "A simulated answer: each member sees about $1 - 1/e$ of the rows, so their errors differ.",
+    "A simulated answer: averaging $B$ members leaves a variance of $\\rho\\sigma^2$ or more.",
+    "A simulated answer: a row's weight grows by $e^{\\alpha}$ each time that it is missed.",
 )
 
 
@@ -38,6 +41,9 @@ def random_answers(lab: Lab, rng: random.Random, chance_right: float) -> dict[st
     for exercise in lab.exercises:
         right = rng.random() < chance_right
         codes = [s.code for s in bank if (s.exercise, s.right) == (exercise.name, right)]
-        weights = [1 / rank for rank in range(1, len(codes) + 1)]
-        answers[exercise.name] = WRITTEN if exercise.is_written else rng.choices(codes, weights)[0]
+        if exercise.is_written and not codes:
+            codes = list(WRITTEN)
+        if codes:  # With no sample of that kind, the exercise is left blank.
+            weights = [1 / rank for rank in range(1, len(codes) + 1)]
+            answers[exercise.name] = rng.choices(codes, weights)[0]
     return answers

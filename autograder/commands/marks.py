@@ -1,0 +1,86 @@
+"""`marks`: marking pages out, marks back in, and scores set by the instructor."""
+
+import argparse
+import re
+from pathlib import Path
+
+from autograder.errors import UserError, printable
+
+NOT_ALL_APPLIED, MOST_MARKERS = 3, 100
+
+
+def _markers(text: str) -> list[str]:
+    count = int(text) if text.isdecimal() else 0
+    if 1 <= count <= MOST_MARKERS:
+        return [f"marker {number}" for number in range(1, count + 1)]
+    names = [" ".join(name.replace("-", " ").split()) for name in text.split(",")]
+    are_distinct = len({name.casefold() for name in names}) == len(names)
+    if are_distinct and all(re.fullmatch(r"[^\W\d][\w .']{0,40}", name) for name in names):
+        return names
+    raise argparse.ArgumentTypeError(
+        f"give a number from 1 to {MOST_MARKERS}, or different names, as in Ana,Ben"
+    )
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("lab", help="for example 03_mcbagging")
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument(
+        "--markers",
+        type=_markers,
+        default="1",
+        metavar="N",
+        help="how many share the marking, or their names, as in Ana,Ben; default: 1",
+    )
+    action.add_argument(
+        "--from",
+        dest="files",
+        type=Path,
+        nargs="+",
+        action="extend",
+        metavar="FILE",
+        help="take the files that markers downloaded into the gradebook",
+    )
+    action.add_argument(
+        "--set", nargs=2, metavar=("STUDENT", "POINTS"), help="set or override a student's score"
+    )
+    action.add_argument("--unset", metavar="STUDENT", help="undo --set")
+    parser.add_argument(
+        "--for",
+        dest="scope",
+        default="",
+        metavar="EXERCISE",
+        help="the exercise or test that --set or --unset is for; default: the total",
+    )
+    parser.add_argument("--reason", default="", help="why, for --set; students do not see it")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Write pages on which to mark written answers, take the marks back, or set a score."""
+    if bool(args.set) != bool(args.reason.strip()):
+        raise UserError('--set and --reason "..." go together: the reason is kept with the score.')
+    if args.scope and not (args.set or args.unset):
+        raise UserError("--for goes with --set or --unset.")
+    from autograder.course.folders import Course
+    from autograder.marking import overrides, sharing, taking
+
+    lab = Course.at(Path.cwd()).lab(args.lab)
+    if args.files:
+        outcome = taking.take_marks(lab, args.files)
+        print(outcome.summary(lab))
+        return NOT_ALL_APPLIED if outcome.listed else 0
+    if args.set:
+        student, points = args.set[0], _number(args.set[1])
+        print(overrides.set_score(lab, student, points, scope=args.scope, reason=args.reason))
+    elif args.unset:
+        print(overrides.unset_score(lab, args.unset, scope=args.scope))
+    else:
+        print(printable(sharing.write_pages(lab, args.markers)))
+    return 0
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise UserError(f"--set takes a student's id and then a number, not {text!r}.") from None

@@ -1,0 +1,128 @@
+"""Scores that an instructor sets by command, each with a reason."""
+
+from datetime import UTC, datetime
+from itertools import accumulate, pairwise
+
+from nbgrader.api import Grade
+
+from autograder.course import by_hand
+from autograder.course.by_hand import Note
+from autograder.course.folders import Lab
+from autograder.course.gradebook import LabBook
+from autograder.course.standing import Standing, standing_of, standings, submission_digest
+from autograder.errors import UserError, printable
+from autograder.pages.feedback import refresh_feedback
+
+
+def set_score(lab: Lab, student: str, points: float, *, scope: str, reason: str) -> str:
+    """`scope` is an exercise or one of its cells. Blank means the total."""
+    worth = _cells(lab, scope)
+    if not 0 <= points <= sum(worth.values()):
+        raise UserError(f"{points:g} is out of range: give 0 to {sum(worth.values()):g}.")
+    with lab.course.lock(), lab.course.gradebook() as gradebook:
+        book = LabBook(gradebook, lab)
+        one, handed_in = _find(book, student), submission_digest(lab, student)
+        if one.state == "not graded yet":
+            raise UserError(f"Run `ensemble-labs grade {lab.name}` first: {student} is not graded.")
+        grades = {name: book.grade(student, name) for name in worth}
+        now = {name: min(_score(grades[name]), most) for name, most in worth.items()}
+        held = one.marks.by_hand if one.marks else {}
+        when = datetime.now(UTC).isoformat(" ", "microseconds")
+        for name, share in spread(points, now, worth).items():
+            grade, earlier = grades[name], held.get(name)
+            overridden = earlier if earlier and earlier.reason else None
+            note = Note(
+                points=share,
+                work=handed_in,
+                reason=reason,
+                scope=scope,
+                scope_points=points,
+                when=when,
+                replaced=overridden.replaced if overridden else grade.manual_score,
+                replaced_waits=_was_in_doubt(overridden, handed_in)
+                if overridden
+                else grade.needs_manual_grade,
+            )
+            grade.manual_score, grade.needs_manual_grade = share, False
+            by_hand.add_note(gradebook.db, lab, student, name, note)
+        overrides = worth.keys() | {name for name, note in held.items() if note.reason}
+        if overrides >= lab.worth.keys():  # Nothing is left for a flag to cast doubt on.
+            book.flag(student, False)
+        return _finish(book, student)
+
+
+def unset_score(lab: Lab, student: str, *, scope: str) -> str:
+    """Put back the autograder's score, or the mark that the override took the place of."""
+    cells = _cells(lab, scope)
+    with lab.course.lock(), lab.course.gradebook() as gradebook:
+        book = LabBook(gradebook, lab)
+        one, handed_in = _find(book, student), submission_digest(lab, student)
+        held = one.marks.by_hand if one.marks else {}
+        overrides = {name: note for name, note in held.items() if note.reason and name in cells}
+        if not overrides:
+            raise UserError(f"No such score of {student} was set by command.")
+        history = by_hand.history(gradebook.db, lab, student)
+        for name, note in overrides.items():
+            grade = book.grade(student, name)
+            grade.manual_score = note.replaced
+            is_unmarked = note.replaced is None and grade.auto_score is None
+            in_doubt = note.replaced is not None and _was_in_doubt(note, handed_in)
+            grade.needs_manual_grade = is_unmarked or in_doubt
+            marked = [old for old in history[student, name] if old.marker]
+            # The last note must no longer be the override's, though the score may be the same.
+            restored = marked[-1] if marked else Note(points=-1)
+            by_hand.add_note(gradebook.db, lab, student, name, restored)
+        if one.record.problem or one.record.doubts:
+            book.flag(student, True)
+        by_hand.follow_schemes(gradebook.db, lab)
+        return _finish(book, student)
+
+
+def spread(points: float, now: dict[str, float], worth: dict[str, float]) -> dict[str, float]:
+    """nbgrader scores only cells. A rise goes where points were lost, and a fall takes from all."""
+    rise = points - sum(now.values())
+    room = {name: worth[name] - now[name] if rise > 0 else now[name] for name in worth}
+    shares = [now[name] + rise * room[name] / (sum(room.values()) or 1) for name in worth]
+    # Rounding the running total keeps the sum exact.
+    running = [0, *(round(total, 2) for total in accumulate(shares[:-1])), points]
+    return {
+        name: min(max(round(after - before, 6), 0), worth[name])
+        for name, (before, after) in zip(worth, pairwise(running))
+    }
+
+
+def _score(grade: Grade) -> float:
+    """Without any extra credit, which stays on top."""
+    return (grade.auto_score or 0) if grade.manual_score is None else grade.manual_score
+
+
+def _was_in_doubt(override: Note, handed_in: str) -> bool:
+    return override.replaced_waits or override.work != handed_in
+
+
+def _cells(lab: Lab, scope: str) -> dict[str, float]:
+    choices = {name: {name: worth} for name, worth in lab.worth.items()}
+    choices |= {exercise.name: exercise.cells for exercise in lab.exercises} | {"": lab.worth}
+    if scope not in choices:
+        names = ", ".join(exercise.name for exercise in lab.exercises)
+        raise UserError(f"{lab.name} has no exercise or test {scope!r}. Its exercises: {names}.")
+    return choices[scope]
+
+
+def _find(book: LabBook, student: str) -> Standing:
+    if found := next((one for one in standings(book) if one.student == student), None):
+        return found
+    raise UserError(
+        f"The course has no student with the id {student!r}. "
+        "`nbgrader db student list` lists them, and `nbgrader db student add ID` adds one."
+    )
+
+
+def _finish(book: LabBook, student: str) -> str:
+    book.db.commit()
+    one = standing_of(book, student)
+    refresh_feedback(book.lab, one)
+    if not (one.is_final and one.marks):
+        return printable(f"Saved. {one.label} has no final total yet: {one.explanation}.")
+    late = f", after a late penalty of {one.marks.late_penalty:g}" * bool(one.marks.late_penalty)
+    return printable(f"{one.label} has {one.marks.total:g} of {book.lab.points:g}{late}.")

@@ -1,0 +1,153 @@
+"""Shares the unmarked answers among markers, as one page each."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from autograder.course.by_hand import follow_schemes, schemes_of
+from autograder.course.folders import Lab
+from autograder.course.gradebook import LabBook
+from autograder.course.standing import Standing, standings
+from autograder.files import write_whole
+from autograder.lab.scheme import Scheme
+from autograder.marking.answers import Answer, fingerprint, read_answers
+from autograder.marking.tickets import Ticket, Tickets
+from autograder.pages.likeness import alike_together
+from autograder.pages.render import render
+from autograder.pages.work import to_mark
+
+
+@dataclass
+class Item:
+    """An answer to mark, and all who gave it. A browser keeps its mark under `key`."""
+
+    key: str
+    scheme: Scheme
+    answer: Answer
+    students: list[str] = field(default_factory=list)
+
+
+def write_pages(lab: Lab, markers: list[str]) -> str:
+    """Replace the lab's pages in marking/, and say what was done."""
+    with lab.course.lock(), lab.course.gradebook() as book:
+        lab_book = LabBook(book, lab)
+        follow_schemes(book.db, lab)
+        everyone = standings(lab_book)
+        names = {s.id: _names(lab, s.id, s.first_name, s.last_name, s.email) for s in book.students}
+        tickets, folder = Tickets.load(lab), lab.course.root / "marking"
+        files = {f"{lab.name}-{name.replace(' ', '-')}.html": name for name in markers}
+        items = _items(lab, everyone, tickets.course)
+        shares = deal([item.key for item in items], {f: tickets.pages.get(f, []) for f in files})
+        said, pages = [], {}
+        for file, keys in shares.items():
+            if theirs := [item for item in items if item.key in keys]:
+                pages[file] = _page(lab, files[file], theirs, tickets, names)
+                said.append(f"  {folder / file}: {len(theirs)} answer(s)")
+        earlier, tickets.pages = tickets.pages, {file: sorted(shares[file]) for file in pages}
+        tickets.save(lab)  # First, so that no page exists whose marks could not be taken.
+        for file, page in pages.items():
+            write_whole(folder / file, page)
+        for file in earlier.keys() - pages.keys():
+            (folder / file).unlink(missing_ok=True)
+    return "\n".join(_summary(lab, items, said) + _warnings(lab, everyone))
+
+
+def _items(lab: Lab, everyone: list[Standing], course: str) -> list[Item]:
+    """Question by question, with like answers together."""
+    found: dict[str, dict[str, Item]] = {name: {} for name in schemes_of(lab)}
+    for one in everyone:
+        questions = to_mark(lab, one)
+        for name, answer in read_answers(lab, one.student, questions).items() if questions else ():
+            key = fingerprint(course, name, answer.appearance)
+            item = found[name].setdefault(key, Item(key, schemes_of(lab)[name], answer))
+            item.students.append(one.student)
+    ordered = []
+    for by_key in found.values():
+        items = [by_key[key] for key in sorted(by_key)]  # The roster's order would tell who is who.
+        ordered += [items[place] for place in alike_together([i.answer.text for i in items])]
+    return ordered
+
+
+def deal(keys: list[str], before: dict[str, list[str]]) -> dict[str, set[str]]:
+    """Even shares, dealt in turn so that each marker meets every kind of answer.
+
+    Markers keep what they had `before`, as far as their share goes: they may have marked it.
+    """
+    had = {marker: set(theirs) for marker, theirs in before.items()}
+    kept = {marker: [key for key in keys if key in had[marker]] for marker in before}
+    each, spare = divmod(len(keys), len(before))
+    fullest = sorted(before, key=lambda marker: -len(kept[marker]))
+    shares = {m: set(kept[m][: each + (m in fullest[:spare])]) for m in before}
+    placed = set().union(*shares.values())
+    for key in keys:
+        if key not in placed:
+            min(shares.values(), key=len).add(key)
+    return shares
+
+
+def _names(
+    lab: Lab, student: str, first: str | None, last: str | None, email: str | None
+) -> list[str]:
+    """What would give a student away, and is surely no word of an answer. "Forest" may be one."""
+    names = [email, *((f"{first} {last}", f"{last} {first}") if first and last else ())]
+    is_word = any(student.casefold() in cell.source.casefold() for cell in lab.template.cells)
+    return [name for name in (*names, len(student) > 4 and not is_word and student) if name]
+
+
+def _page(
+    lab: Lab, marker: str, items: list[Item], tickets: Tickets, names: dict[str, list[str]]
+) -> str:
+    answers: list[dict[str, Any]] = []
+    asked = list(dict.fromkeys(item.scheme for item in items))
+    for item in items:
+        scheme, version = item.scheme, fingerprint(item.scheme.points, repr(item.scheme.lines))
+        tickets.schemes[version] = scheme.points, scheme.lines
+        # It starts with a letter, so that no spreadsheet takes it for a number.
+        number = f"a{fingerprint(item.key, version)}"
+        ticket = tickets.tickets.setdefault(
+            number, Ticket(scheme.name, item.answer.digest, [], version)
+        )
+        ticket.students = sorted({*ticket.students, *item.students})
+        hidden = [name for student in item.students for name in names.get(student, [])]
+        answers.append(
+            {"key": item.key, "ticket": number, "question": asked.index(scheme)}
+            | {"copies": len(item.students), "html": item.answer.html(hidden)}
+        )
+    exercises = {exercise.name: exercise for exercise in lab.exercises}
+    data = {"lab": lab.name, "course": tickets.course, "marker": marker, "answers": answers}
+    data["questions"] = [_question(scheme) for scheme in asked]
+    return render("marking.html", data=data, asked=[(exercises[s.name], s) for s in asked])
+
+
+def _question(scheme: Scheme) -> dict[str, Any]:
+    lines = [{"key": fingerprint(n.topic, n.words), "points": n.points} for n in scheme.lines]
+    for number, line in enumerate(lines):  # "1 point: a reason", twice, is two lines.
+        line["key"] = f"{line['key']}-{scheme.lines[:number].count(scheme.lines[number])}"
+    key = fingerprint(scheme.points, sorted(str(line["key"]) for line in lines))
+    return {"name": scheme.name, "points": scheme.points, "lines": lines, "key": key}
+
+
+def _summary(lab: Lab, items: list[Item], pages: list[str]) -> list[str]:
+    if not items:
+        return [f"{lab.name}: nothing is left to mark."]
+    answers = sum(len(item.students) for item in items)
+    return [
+        f"{lab.name}: {answers} answer(s) to mark, {len(items)} of them different.",
+        *pages,
+        "Give each marker their page. It holds the model answers, so keep it from students.",
+        f"Then take their files back: ensemble-labs marks {lab.name} --from FILE...",
+    ]
+
+
+def _warnings(lab: Lab, everyone: list[Standing]) -> list[str]:
+    said = [
+        f"The lines of `{name}` add up to {total:g}, and the question is worth {scheme.points:g}."
+        for name, scheme in schemes_of(lab).items()
+        if scheme.lines
+        and round(total := sum(max(line.points, 0) for line in scheme.lines), 6) != scheme.points
+    ]
+    absent = [
+        f"  {one.label}: {one.explanation}"
+        for one in everyone
+        if not (one.is_current or one.is_final or one.state == "did not submit")
+    ]
+    return said + (["Not on any page:", *absent] if absent else [])
