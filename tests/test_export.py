@@ -99,7 +99,7 @@ def test_commands(teach, tmp_path):
 
 
 def test_canvas_feedback_opens_under_the_name_of_the_upload(lab, tmp_path):
-    work = json.dumps(notebook(why_descent="It costs $5, or $6.\n\n    a\n\n    b"))
+    work = json.dumps(notebook(why_descent="$\\frac{1-e}{2} w_i$ costs \\$5.\n\n    a\n\n    b"))
     files = {
         "a_101_9001_lab-1.ipynb": work,
         "a_101_9002_notes.pdf": "",
@@ -123,7 +123,8 @@ def test_canvas_feedback_opens_under_the_name_of_the_upload(lab, tmp_path):
     for content in sent.values():
         nbformat.validate(opened := nbformat.reads(content.decode(), as_version=4))
         [text] = [cell.source for cell in opened.cells]
-        assert "so far" in text and "It costs" in text and not {"\n", "$"} & set(text)
+        assert "so far" in text and not {"\n", "$"} & set(text)
+        assert "((1−e)/2)w<sub>i</sub> costs" in text and "<math" not in text
     assert "104 (d): Canvas takes none back" in said and "import the same download again" in said
     assert "Late:\n  103 (red_1): marked late by Canvas" in said
     assert [row["student_id"] for row in read(tmp_path / "plain.csv") if row["late"]] == ["103"]

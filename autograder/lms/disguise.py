@@ -3,6 +3,8 @@
 import io
 import re
 import zipfile
+from html import escape
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook
@@ -11,6 +13,14 @@ from autograder.submission.reading import is_notebook
 
 # One line of HTML passes through Markdown untouched, if nothing in it looks like maths.
 ENTITIES = {ord(char): f"&#{ord(char)};" for char in "$\\"}
+# Jupyter strips MathML's tags, which would turn a half into 12. These say the same in plain HTML.
+FORMULAS = {
+    **dict.fromkeys(("msub", "munder"), "{}<sub>{}</sub>"),
+    **dict.fromkeys(("msup", "mover"), "{}<sup>{}</sup>"),
+    **dict.fromkeys(("msubsup", "munderover"), "{}<sub>{}</sub><sup>{}</sup>"),
+    "mfrac": "({}/{})",
+    "mroot": "<sup>{1}</sup>√({0})",
+}
 
 
 def carriers(names: list[str]) -> list[str]:
@@ -39,6 +49,29 @@ def disguised(pages: dict[str, bytes], name: str) -> bytes:
 
 def _as_markdown(page: str) -> str:
     body = re.sub(r"(?s)\A.*?<body[^>]*>|</body>.*\Z|<(script|style)\b.*?</\1>", "", page)
+    body = re.sub(r"(?s)<math\b.*?</math>", _without_mathml, body)
     parts = re.split(r"(<[^>]*>)", body.strip().translate(ENTITIES))
     line = "".join(re.sub(r"\r?\n", " " if p.startswith("<") else "&#10;", p) for p in parts)
     return f'<div class="mathjax_ignore tex2jax_ignore">{line}</div>'
+
+
+def _without_mathml(found: re.Match) -> str:
+    try:
+        math = fromstring(found[0].replace("&nbsp;", " "))
+    except ParseError:
+        return found[0]
+    return f"<br>{_formula(math)}<br>" if math.get("display") == "block" else _formula(math)
+
+
+def _formula(node: Element) -> str:
+    tag, text = node.tag.rpartition("}")[2], escape(node.text or "")
+    parts = list(map(_formula, node))
+    if tag == "mfrac":
+        parts = [f"({part})" if len(side) > 1 else part for part, side in zip(parts, node)]
+    if FORMULAS.get(tag, "").count("{") == len(parts) > 0:
+        return FORMULAS[tag].format(*parts)
+    if tag == "msqrt":
+        return f"√({''.join(parts)})"
+    if tag == "mspace" or text in ("=", "+") or (tag == "mi" and text.isalpha() and text[1:]):
+        return f" {text} "
+    return text + {"mtable": "; ", "mtr": " "}.get(tag, "").join(parts)
