@@ -273,6 +273,7 @@ def test_layout_is_decided_by_all_the_names(lab, files, expected):
         ),
         ([f"1-{n} - A - Oct 5, 2026 915 AM/{NAME}" for n in (77, 78)], "several assignments"),
         ([f"{n}_a_attempt_2026-10-05-09-15-00_{NAME}" for n in "AB"], "several assignments"),
+        (["all/student01.ipynb", "all/student02.ipynb"], "all in 'all', under names of no LMS"),
         (["A_1_assignsubmission_onlinetext/onlinetext.html"], "No student's work"),
         ([f"student01 {NAME}", f"student02 {NAME}"], "No student's work"),
     ],

@@ -148,6 +148,7 @@ def test_column_that_can_only_be_the_lab_s(lab, title):
         ("PK\x03\x04", "a workbook"),
         ("Student,ID,Lab 1 (7)\nPoints Possible,,1.000\na,101,\n", "maximum as '1.000'"),
         ("Student,ID,Identifier,Grade\na,101,Participant 1,\n", "Canvas gradebook and of a Moodle"),
+        ("Username,Lab 1 Points Grade\n#a,\n", "no MaxPoints"),
         ("Identifier,Grade,Scale\nParticipant 101,,Pass\n", "on a scale"),
         ("Username,Lab 1 [Total Pts: 50 Percentage] |1\na,\n", "shows that column as percentage"),
     ],
@@ -169,6 +170,11 @@ def test_column_that_is_named_is_the_only_one_written(lab):
 def test_own_sheet_is_not_scaled_by_a_neighbouring_column(lab):
     bring(lab, {f"student01/{NAME}": "50"})
     check(lab, "ID,Lab 1,Lab 2\nstudent01,{},10\nstudent02,,10\n", "14.00")
+
+
+def test_canvas_sheet_that_went_through_pandas_and_lost_its_names(lab):
+    teach(lab, "Canvas")
+    check(lab, "Student,ID,Lab 1 (7)\n,,50.0\n,101.0,{}\n", "50.00")
 
 
 def test_canvas_cells_that_take_no_score(lab):
@@ -260,6 +266,15 @@ def test_moodle_group_s_score_goes_to_its_members_alone(lab, header, who, column
     bring(lab, {f"{name}_assignsubmission_file/{NAME}": score for name, score in folders.items()})
     said = check(lab, GROUPS.format(header, who=who), "80.00", "80.00", "30.00", column=column)
     assert "Filled 3" in said and said.count("more than one group could") == 2
+
+
+def test_moodle_marker_with_a_student_s_name_is_no_group(lab):
+    teach(lab, "Moodle")
+    sheet = """ID,Name,Status,Bewerter/in,Bewertung,Bestwertung
+Teilnehmer/in101,Student 01,Abgegeben,,{},100.00
+Teilnehmer/in102,Étudiant 02,Abgegeben,Student 01,{},100.00
+"""
+    check(lab, sheet, "100.00", "62.50", column="Bewertung")
 
 
 def test_moodle_groups_without_their_column_are_refused(lab):

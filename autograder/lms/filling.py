@@ -74,6 +74,7 @@ def fill(
     return [
         f"Filled {filler.filled} score(s), out of {filler.maximum or lab.points:g}, into "
         f"{cell(sheet.table.rows[sheet.table.top], column)!r} of {out}",
+        *["The sheet gives no maximum, so these are the lab's own points."] * (not filler.maximum),
         *listed("Changed from what the sheet had", filler.changed),
         *listed("Filled, but look at these", filler.remarks),
         *listed("Left blank", filler.blank),

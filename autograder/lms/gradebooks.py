@@ -16,6 +16,6 @@ class SheetWithPointsRow(Sheet):
         translated = [
             cells
             for cells in self.table.body[:2]
-            if cells in others and cell(cells, 0) and NUMBER.fullmatch(cell(cells, column))
+            if cells in others and NUMBER.fullmatch(cell(cells, column))
         ]
         return self.one_number({cell(cells, column) for cells in labelled or translated})

@@ -54,7 +54,7 @@ def import_download(
     tally = Tally()
     with open_download(path) as entries, lab.course.lock(), lab.course.gradebook() as book:
         roster = Roster(lab)
-        reading = recognise([e for e in entries if not e.fault()], lab.name, layout, roster.knows)
+        reading = recognise([e for e in entries if not e.fault()], lab, layout, roster.knows)
         uploads = _sort(entries, reading, path, tally)
         times = {placed.upload.clock for placed in reading.placed} - {""}
         zone = timezone or roster.zone() or lab.course.config.Exchange.get("timezone", "")

@@ -5,27 +5,28 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
+from autograder.course.folders import Lab
 from autograder.course.upload import Upload
 from autograder.errors import UserError, printable
 from autograder.lms.archive import Entry
-from autograder.lms.system import Reading
+from autograder.lms.system import Placed, Reading
 from autograder.lms.systems import systems
 from autograder.submission.reading import is_notebook
 
 
 def recognise(
-    entries: list[Entry], lab: str, asked: str | None, is_known: Callable[[Upload], bool]
+    entries: list[Entry], lab: Lab, asked: str | None, is_known: Callable[[Upload], bool]
 ) -> Reading:
     """`asked` is the layout that the instructor named, if they did."""
     work = [entry for entry in entries if entry.is_work()] or entries
-    by_lms, folders = _by_lms(entries, work), _by_folder(entries, lab)
+    by_lms, folders = _by_lms(entries, work), _by_folder(entries, lab.name)
     if asked:
         reading = _asked_for(asked, [*by_lms, folders])
     else:
         rivals = _rivals(by_lms, folders, {entry.name for entry in work}, lab)
         reading = _only(rivals, is_known)
         if reading is folders:
-            reading.fault = _download_in_a_folder(folders)
+            reading.fault = _download_in_a_folder(folders) or _class_in_a_folder(folders, lab)
     if fault := reading.fault or reading.clash():
         raise UserError(
             printable(f"This download cannot be imported. {fault} Nothing was written.")
@@ -73,7 +74,12 @@ def _owners(reading: Reading) -> dict[str, str]:
     return {placed.entry.name: placed.upload.key for placed in reading.placed}
 
 
-def _rivals(by_lms: list[Reading], folders: Reading, work: set[str], lab: str) -> list[Reading]:
+def _is_own(placed: Placed, lab: Lab) -> bool:
+    """Whether the file is called what the handout called it."""
+    return placed.path[-1].rpartition(".")[0] in (lab.name, *lab.stems)
+
+
+def _rivals(by_lms: list[Reading], folders: Reading, work: set[str], lab: Lab) -> list[Reading]:
     """The readings that no other outdoes, judged by the notebooks and zips that each explains."""
     explained = [(one, work & {*_owners(one), *one.passed_over}) for one in by_lms]
     rivals = [
@@ -91,7 +97,7 @@ def _rivals(by_lms: list[Reading], folders: Reading, work: set[str], lab: str) -
     others = {student for name, student in _owners(folders).items() if name in rest}
     # `student01/lab_1_2_final.ipynb` is one student's folder as much as it is Canvas's user 1.
     is_one_folder = rivals[0].lms.is_loose and students == 1
-    is_one_folder &= all(p.entry.wrappers and lab not in p.path[0] for p in rivals[0].placed)
+    is_one_folder &= all(p.entry.wrappers and not _is_own(p, lab) for p in rivals[0].placed)
     return rivals + [folders] * (is_one_folder or len(others) >= max(students, 1))
 
 
@@ -141,3 +147,14 @@ def _download_in_a_folder(folders: Reading) -> str:
                     "each download by itself, or give --layout folders if it is one student's."
                 )
     return ""
+
+
+def _class_in_a_folder(folders: Reading, lab: Lab) -> str:
+    work = [placed for placed in folders.placed if placed.entry.is_work()]
+    students = {placed.upload.key for placed in folders.placed}
+    if len(students) > 1 or len(work) < 2 or any(_is_own(placed, lab) for placed in work):
+        return ""
+    return (
+        f"Its {len(work)} notebooks or zips are all in {students.pop()!r}, under names of no LMS. "
+        "Give each student a folder, or give --layout folders if they are one student's."
+    )

@@ -8,6 +8,7 @@ from collections import defaultdict
 from datetime import UTC, datetime
 
 from autograder.course.upload import Upload
+from autograder.errors import UserError
 from autograder.lms.archive import Entry
 from autograder.lms.sheet import Match, Row, Sheet, words
 from autograder.lms.system import Lms, Reading
@@ -69,7 +70,11 @@ class Grades(Sheet):
         return {i: one["title"] for i, one in found.items() if one}
 
     def maximum(self, column: int) -> float | None:
-        return self.one_number(set(re.findall(r"<.*maxpoints:([^\s>]+)", self.header[column])))
+        if not (stated := re.findall(r"<.*max ?points: ?([^\s>]+)", self.header[column])):
+            raise UserError(
+                f"{self.path} has no MaxPoints in that column's title. Export it again."
+            )
+        return self.one_number(set(stated))
 
     def match(self, uploads: dict[str, Upload], column: int) -> dict[str, Match]:
         names = {student: upload.name for student, upload in uploads.items()}

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from autograder.course.upload import Upload
@@ -79,7 +80,9 @@ class Gradebook(SheetWithPointsRow):
         return "id" in header and ("student" in header or {"lastname", "firstname"} <= set(header))
 
     def keys(self, cells: list[str]) -> tuple[str, ...]:
-        return super().keys(cells) if self.values(cells, ("id",)) else ()
+        """The row with no id makes pandas write the others' as `101.0`."""
+        keys = super().keys(cells) if self.values(cells, ("id",)) else ()
+        return tuple(re.sub(r"^(\d+)\.0$", r"\1", key) for key in keys)
 
     def titles(self) -> dict[int, str]:
         found = {i: ASSIGNMENT.fullmatch(title) for i, title in enumerate(self.header)}
@@ -96,14 +99,18 @@ class Gradebook(SheetWithPointsRow):
     def _rows(self, upload: Upload) -> list[Row]:
         if ANONYMOUS.match(f"{upload.prefix}."):
             return []
-        if not (quiz := QUIZ.match(f"{upload.prefix}.")):
-            return [row for row in self.keyed(upload.key).rows if row.keys[0] == upload.key]
-        # A quiz runs the name into the id, so digits that end a name must be told from the id's.
-        stem = _squeezed(quiz["name"] + quiz["key"])
-        joined = {row: _squeezed(row.name) + row.keys[0] for row in self.rows}
-        return [row for row, text in joined.items() if text == stem] or [
-            row for row in self.keyed(quiz["key"]).rows if row.keys[0] == quiz["key"]
-        ]
+        quiz = QUIZ.match(f"{upload.prefix}.")
+        key = quiz["key"] if quiz else upload.key
+        by_id = [row for row in self.keyed(key).rows if row.keys[0] == key]
+        return self._by_name_and_id.get(_squeezed(quiz["name"] + key), by_id) if quiz else by_id
+
+    @cached_property
+    def _by_name_and_id(self) -> dict[str, list[Row]]:
+        """A quiz runs the name into the id, so digits that end a name can pass for the id's."""
+        found: dict[str, list[Row]] = {}
+        for row in self.rows:
+            found.setdefault(_squeezed(row.name) + row.keys[0], []).append(row)
+        return found
 
 
 def _squeezed(name: str) -> str:

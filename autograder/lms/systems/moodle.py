@@ -105,18 +105,18 @@ class Worksheet(Sheet):
 
     def match(self, uploads: dict[str, Upload], column: int) -> dict[str, Match]:
         whose = {student: _whose(upload) for student, upload in uploads.items()}
-        folders = {_as_folder(name) for name, _ in whose.values()} - {""}
-        for place in {self._place("group", column - step) for step in (1, 2)}:
+        found = {student: self.keyed(key) for student, (_, key) in whose.items()}
+        agree = [self._is_named(whose[s][0], row) for s in found for row in found[s].rows]
+        # In a translated worksheet the column before the grade may be the marker's instead.
+        for place in sorted({self._place("group", column - step) for step in (1, 2)}):
             members = defaultdict(list)
             for row in self.rows if place > 1 or self.fits(self.header) else ():
                 members[_as_folder(cell(row.cells, place))].append(row)
-            if folders & members.keys():
-                return {
-                    student: self._group(members[_as_folder(name)] if name else [], place)
-                    for student, (name, _) in whose.items()
-                }
-        found = {student: self.keyed(key) for student, (_, key) in whose.items()}
-        agree = [self._is_named(whose[s][0], row) for s in found for row in found[s].rows]
+            groups = {
+                s: members[_as_folder(name)] if name else [] for s, (name, _) in whose.items()
+            }
+            if sum(map(bool, groups.values())) >= max(1, sum(agree) + ("group" not in self.header)):
+                return {student: self._group(rows, place) for student, rows in groups.items()}
         if 2 * sum(agree) < len(agree):
             raise UserError(
                 f"The participants in {self.path} have this lab's ids, but other names, so the "
