@@ -6,10 +6,12 @@ import re
 import shutil
 
 import nbformat
+from bs4 import BeautifulSoup
 
 from autograder.course.folders import Course
 from autograder.marking.sharing import write_pages
 from autograder.marking.taking import take_marks
+from autograder.pages.report import write_report
 from classroom import ADABOOST, grade, notebook
 
 QUESTION = "why_descent"
@@ -76,3 +78,11 @@ def marks_file(path, page, marks, *, marker=None, version="vabc-1"):
 
 def take(lab, *paths):
     return take_marks(lab, list(paths))
+
+
+def words(html):
+    return " ".join(BeautifulSoup(html, "html.parser").body.get_text(" ").split())
+
+
+def report(lab):
+    return words(write_report(lab).read_text("utf-8"))

@@ -5,7 +5,6 @@ import io
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -13,9 +12,18 @@ from autograder.course import by_hand
 from autograder.errors import UserError
 from autograder.marking.overrides import set_score, spread, unset_score
 from autograder.marking.sharing import deal
-from autograder.pages.report import write_report
 from classroom import FULL, feedback, grade, hand_in, mark, notebook, results, run, total, with_cell
-from markers import QUESTION, copy_of, edit_source, graded_class, marks_file, pages, take
+from markers import (
+    QUESTION,
+    copy_of,
+    edit_source,
+    graded_class,
+    marks_file,
+    pages,
+    report,
+    take,
+    words,
+)
 
 GOOD = {"Apples": ("L1 L3", 3, "Très bien, mais ε?"), "Bananas": ("L2", 2.5), "Cherries": ("", 0)}
 
@@ -34,14 +42,6 @@ def written(lab):
     """Each student's mark by hand for the question."""
     marks = {name: one.marks.manual for name, one in results(lab).items() if one.marks}
     return {name[-1]: theirs[QUESTION] for name, theirs in marks.items() if QUESTION in theirs}
-
-
-def words(html):
-    return " ".join(BeautifulSoup(html, "html.parser").body.get_text(" ").split())
-
-
-def report(lab):
-    return words(write_report(lab).read_text("utf-8"))
 
 
 def test_two_markers_share_a_class_by_keyboard_alone(lab, page, tmp_path):
@@ -141,6 +141,13 @@ def test_the_same_words_with_other_pictures_or_files_are_marked_apart(lab):
     assert sum("data:image/png" in html for html in shown) == 2
     assert sum('download="file-1.pdf"' in html for html in shown) == 2
     assert len(shown) == 8 and "wrote-" not in "".join(shown)
+
+
+def test_a_signature_at_the_top_of_a_notebook_is_not_on_the_page(lab):
+    top = "**Name:** Grace Hopper\nStudent ID: 19061209\n\nI tried my best."
+    grade(lab, {"s8": with_cell(top, kind="markdown", nb=notebook(why_descent="Name: the loss"))})
+    (shown,) = (one["html"] for one in pages(lab)[0]["answers"] if "my best" in one["html"])
+    assert "Name: the loss" in shown and not re.search("Grace|1906", shown)
 
 
 def test_taking_twice_changes_nothing_and_an_old_file_undoes_no_correction(lab, tmp_path):

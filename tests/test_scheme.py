@@ -6,6 +6,7 @@ from traitlets.config import Config
 
 from autograder.course.by_hand import Note
 from autograder.lab.scheme import Line, schemes
+from autograder.lab.shipped import lab_names, read_solution
 
 
 def scheme(*rows, points=3, new_cell=new_markdown_cell, start=""):
@@ -37,6 +38,14 @@ def test_the_rest_of_a_scheme_is_guidance_and_none_of_it_is_the_model_answer():
     for found in scheme(*rows), scheme(*rows, new_cell=new_code_cell, start="# "):
         assert (found.model, found.guidance) == ("The model.", "Be kind.\n- Ignore spelling.")
         assert found.lines == (Line(3, "", "all"),)
+
+
+@pytest.mark.parametrize("lab", lab_names())
+def test_each_line_of_a_shipped_scheme_has_a_key_and_a_short_topic_of_its_own(lab):
+    for found in schemes(read_solution(lab), Config()).values():
+        topics = {line.topic for line in found.lines if 0 < len(line.topic.split()) <= 5}
+        assert len(topics) == len(found.lines) <= 9 and found.model
+        assert sum(line.points for line in found.lines) == found.points
 
 
 LOSS, SLOPE, STEP = "names the loss that is minimised", "finds the slope", "finds the best step"

@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 from autograder.course.by_hand import schemes_of
 from autograder.course.folders import Lab
 from autograder.files import MB
+from autograder.lab import package
 from autograder.lab.cells import grade_id
 from autograder.lab.scheme import Scheme
 from autograder.pages.render import render
@@ -25,6 +26,11 @@ DOCUMENTS = {"pdf", "doc", "docx", "odt", "rtf", "pages", "tex", "txt", "md", "h
 # Many hand in a PDF of the whole notebook too. It is offered only where it may hold the answer.
 SHORT, LARGEST_FILE = 200, 10 * MB
 POINTS_ELSEWHERE = re.compile(r"\b(attach|upload|pdf|docx?\b|file|scan|photo|handwrit)", re.I)
+SIGNATURE = re.compile(
+    r"(?<=[>;])(\s*(?:(?:full |student'?s? )?(?:name|id|number)s?|student|author|by|e-?mail|netid)"
+    r"(?:</\w+>)?:(?:</\w+>)?)[^<&]{1,60}(?=<|&#10;)",
+    re.I,
+)
 TEXT_IN_HTML = re.compile(r'(?<=>)[^<]+|(?<= alt=")[^"]+|(?<= href=")http[^"]+')
 
 
@@ -62,6 +68,9 @@ class Answer:
             for number, (name, content) in enumerate(self.files.items(), 1)
         }
         html = render("answer.html", cells=self.cells, elsewhere=self.elsewhere, files=files)
+        # "Name: Ada" heads many a notebook, and comes along with the notes from elsewhere in it.
+        answer, rule, notes = html.partition("<hr>")
+        html = answer + rule + SIGNATURE.sub(r"\1 [name]", notes)
         if not names:
             return html
         spellings = (r"[\s,_]+".join(map(re.escape, escape(n, False).split())) for n in names)
@@ -81,6 +90,7 @@ def read_answers(lab: Lab, student: str, questions: list[str]) -> dict[str, Answ
         for name, content in read_folder(lab.path("submitted", student)).items()
         if name.rpartition(".")[2].lower() in DOCUMENTS and ".ipynb" not in name.lower()
         if name not in EXCHANGE_FILES and name not in lab.files
+        if package.fingerprint(content) not in lab.package.released_before.get(name, ())
     }
     present = set(map(grade_id, cells)).intersection(questions)
     return {name: _answer(lab, schemes_of(lab)[name], cells, documents) for name in present}
@@ -100,7 +110,8 @@ def _answer(
     text = " ".join(map(text_of, theirs))
     if len(text) > SHORT and not POINTS_ELSEWHERE.search(text):
         documents = {name: data for name, data in documents.items() if name in text}
-    if any("<img" in cell.source for cell in theirs):  # Its pictures are in sight already.
+    in_sight = sum(cell.source.count("<img") for cell in theirs)
+    if in_sight >= sum(bool(_picture_kind(name)) for name in documents):
         documents = {name: data for name, data in documents.items() if not _picture_kind(name)}
     return Answer(theirs, elsewhere, documents)
 

@@ -13,7 +13,7 @@ from autograder.marking.answers import Answer, fingerprint, read_answers
 from autograder.marking.tickets import Ticket, Tickets
 from autograder.pages.likeness import alike_together
 from autograder.pages.render import render
-from autograder.pages.work import to_mark
+from autograder.pages.work import lab_pictures, to_mark
 
 
 @dataclass
@@ -115,7 +115,8 @@ def _page(
     exercises = {exercise.name: exercise for exercise in lab.exercises}
     data = {"lab": lab.name, "course": tickets.course, "marker": marker, "answers": answers}
     data["questions"] = [_question(scheme) for scheme in asked]
-    return render("marking.html", data=data, asked=[(exercises[s.name], s) for s in asked])
+    shown = [(exercises[scheme.name], scheme) for scheme in asked]
+    return render("marking.html", data=data, asked=shown, pictures=lab_pictures(lab))
 
 
 def _question(scheme: Scheme) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from autograder.judging.scored import OUR_KEY
 from autograder.lab.cells import grade_id, role
 from autograder.lab.exercises import Exercise
 from autograder.pages.render import render
-from autograder.pages.work import by_exercise, has_total_set, is_theirs, to_mark
+from autograder.pages.work import by_exercise, has_total_set, is_theirs, lab_pictures, to_mark
 from autograder.submission.reading import EXCHANGE_FILES
 from labkit.verdict import Verdict
 
@@ -44,9 +44,11 @@ def feedback_page(lab: Lab, standing: Standing, cells: list[NotebookNode]) -> st
     if not (standing.is_current and (marks := standing.marks)):
         return NO_SCORE
     work, waiting = by_exercise(lab, cells), {*marks.unmarked, *to_mark(lab, standing)}
+    heading = lab.template.cells[0].source.partition("\n")[0]
     return render(
         "feedback.html",
-        title=lab.template.cells[0].source.partition("\n")[0].lstrip("# "),
+        title=heading.lstrip("# ") if lab.is_lab else lab.name,
+        pictures=lab_pictures(lab),
         lab=lab,
         standing=standing,
         marks=marks,
@@ -60,14 +62,16 @@ def feedback_page(lab: Lab, standing: Standing, cells: list[NotebookNode]) -> st
 def _part(exercise: Exercise, marks: Marks, cells: list[NotebookNode], waiting: set[str]) -> Part:
     notes = [marks.by_hand[name] for name in exercise.cells.keys() - waiting & marks.by_hand.keys()]
     tests = (cell for cell in cells if role(cell) == "test")
+    checks = [(grade_id(cell), Verdict(**cell.metadata[OUR_KEY])) for cell in tests]
+    broken = {name for name, verdict in checks if verdict.status == "broken"} - marks.manual.keys()
     topics = [topic for note in notes for topic in _topics(note)]
     return Part(
         exercise=exercise,
         score=sum(marks.scores.get(name, 0) for name in exercise.cells),
-        is_unmarked=not waiting.isdisjoint(exercise.cells),
+        is_unmarked=not (waiting | broken).isdisjoint(exercise.cells),
         is_set=any(note.reason for note in notes),
         cells=[cell for cell in cells if is_theirs(cell)],
-        checks=[(grade_id(cell), Verdict(**cell.metadata[OUR_KEY])) for cell in tests],
+        checks=checks,
         topics=topics,
         adjustment=sum(note.adjustment for note in notes) if topics else 0,
         comments=[text for name, text in marks.comments.items() if name in exercise.names],

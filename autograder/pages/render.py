@@ -41,8 +41,8 @@ _pages.globals |= {
 }
 _pages.filters |= {
     "python": _python,
-    "markdown": lambda text: Markup(markdown(text)),
-    "lab_markdown": lambda text: Markup(lab_markdown(text)),
+    "markdown": lambda text, pictures=(): Markup(markdown(text, dict(pictures))),
+    "lab_markdown": lambda text, pictures: Markup(lab_markdown(text, pictures)),
     "with_code": lambda text: Markup(with_code(text)),
     "number": lambda value: f"{round(value, 2):g}",
     "sha256": lambda text: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode(),

@@ -1,6 +1,8 @@
 """A student's own work, picked out of their autograded notebook."""
 
 import re
+from collections import ChainMap
+from functools import lru_cache
 from html import unescape
 
 from nbformat import NotebookNode
@@ -10,6 +12,7 @@ from autograder.course.folders import Lab
 from autograder.course.marks import Marks
 from autograder.course.standing import Standing
 from autograder.lab.cells import grade_id, role
+from autograder.submission.pictures import pictures
 from autograder.submission.work import is_own
 
 BLOCK_TAG = re.compile(r"</?(?:p|div|li|br|tr|td|th|mtr|h\d|pre)\b[^>]*>")
@@ -41,6 +44,13 @@ def to_mark(lab: Lab, one: Standing) -> list[str]:
         if lacks_a_line or name in (*marks.unmarked, *marks.stale, *marks.too_high):
             waiting.append(name)
     return waiting
+
+
+@lru_cache(maxsize=8)
+def lab_pictures(lab: Lab) -> tuple[tuple[str, str], ...]:
+    """Those that the lab's questions and model answers may show."""
+    attached = (cell.get("attachments", {}) for cell in lab.cells("source"))
+    return tuple(pictures(lab.files, dict(ChainMap(*attached))).items())
 
 
 def plain_text(html: str) -> str:

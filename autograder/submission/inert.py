@@ -133,9 +133,9 @@ def markdown(text: str, images: dict[str, str] | None = None) -> str:
 
 
 @lru_cache(maxsize=256)
-def lab_markdown(text: str) -> str:
-    """The lab's own Markdown, which may fold hints with HTML."""
-    images = {url: url for url in PASTED.findall(text)}
+def lab_markdown(text: str, named: tuple[tuple[str, str], ...] = ()) -> str:
+    """The lab's own Markdown, which may fold hints with HTML. `named` are its `pictures`."""
+    images = dict(named) | {url: url for url in PASTED.findall(text)}
     return _CLEANER.clean(str(MarkdownWithMath(_Renderer(images))(text)))
 
 
