@@ -15,7 +15,8 @@ import pytest
 
 from autograder.commands.grading.demo_class import run_demo
 from autograder.course.folders import Course
-from autograder.course.scaffold import make_course, write_handout
+from autograder.course.handouts import write_handout
+from autograder.course.scaffold import make_course
 from autograder.course.workspace import make_workspace
 from autograder.errors import UserError
 from autograder.lab.shipped import lab_names
@@ -125,7 +126,8 @@ def test_handout_runs_offline_with_only_the_public_packages(new_course, tmp_path
     handout = write_handout(new_course().lab(BAGGING), None)
     zipfile.ZipFile(handout).extractall(tmp_path)
     folder = tmp_path / BAGGING
-    assert sorted(path.name for path in folder.iterdir()) == [f"{BAGGING}.ipynb", "labkit"]
+    names = {path.name for path in folder.iterdir()}
+    assert names == {f"{BAGGING}.ipynb", "README.txt", "checks", "labkit"}
     assert "Blackard" in (folder / "labkit" / "dataset" / "README.md").read_text(encoding="utf-8")
     assert "YOUR CODE HERE" in nbformat.writes(nbformat.read(folder / f"{BAGGING}.ipynb", 4))
     (folder / "done.ipynb").write_text(json.dumps(notebook(BAGGING)))

@@ -94,17 +94,22 @@ def test_manual_marks_survive_and_are_flagged_when_their_answer_changes(lab):
     assert total(results(lab)["student01"]) == FULL + 5
 
 
+def in_doubt(more):
+    """It loses points for want of a package, so a person must look."""
+    return with_cell(more, nb=notebook(learner_weight="from absent import learner_weight"))
+
+
 def test_accepting_a_score_covers_only_what_the_instructor_has_seen(lab):
     command = (lab.course.root, "ensemble-labs", "grade", ADABOOST, "--accept", "student01")
-    grade(lab, {"student01": with_cell("import labkit.checks"), "student02": {"a.ipynb": "{"}})
+    grade(lab, {"student01": in_doubt(""), "student02": {"a.ipynb": "{"}})
     said = run(*command, "--accept", "student02", status=1)
     assert "no result to accept for student02" in said
     assert results(lab)["student01"].state == "needs attention"
 
-    hand_in(lab, "student01", with_cell("import labkit.checking"))
+    hand_in(lab, "student01", in_doubt("# Again."))
     assert "--accept ID" in run(*command, "--student", "student01", status=3)
     assert "--accept" not in run(*command, "--student", "student01")
-    assert total(results(lab)["student01"]) == FULL
+    assert total(results(lab)["student01"]) == FULL - 2
 
 
 @pytest.mark.parametrize("then", ["mended", "accepted"])

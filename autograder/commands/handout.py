@@ -3,6 +3,9 @@
 import argparse
 from pathlib import Path
 
+from autograder.errors import UserError
+from autograder.judging.judges import judges
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("lab", help="for example 03_mcbagging")
@@ -10,8 +13,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    """Write the released lab as a zip, for an LMS."""
+    """Verify the released lab, and write it as a zip for an LMS."""
+    judges()  # Its imports run on another core during ours.
     from autograder.course.folders import Course
-    from autograder.course.scaffold import write_handout
+    from autograder.course.handouts import write_handout
+    from autograder.course.verifying import verify
 
-    print(f"Wrote {write_handout(Course.at(Path.cwd()).lab(args.lab), args.out)}")
+    lab = Course.at(Path.cwd()).lab(args.lab)
+    print(findings := verify(lab), flush=True)
+    if not findings.is_sound:
+        raise UserError("No handout was written.")
+    print(f"Wrote {write_handout(lab, args.out)}")

@@ -1,6 +1,5 @@
 """All that a submission's automatic scores depend on, besides the submission."""
 
-import hashlib
 import platform
 from functools import cache, lru_cache
 from importlib.metadata import version
@@ -8,10 +7,9 @@ from importlib.metadata import version
 from autograder.course import source
 from autograder.course.folders import Lab
 from autograder.course.settings import Grading
+from autograder.judging.pools import grader_digest
 from autograder.lab.package import fingerprint
-from autograder.paths import PACKAGE
 
-GRADING_CODE = ("lab", "submission", "sandbox", "judging")
 LIBRARIES = ("ipython", "nbgrader", "numpy", "pandas", "scikit-learn", "scipy")
 # What an instructor is told when each part differs from what a score was reached under.
 CHANGES = {
@@ -33,7 +31,5 @@ def basis(lab: Lab) -> dict[str, str]:
 
 @cache
 def _grader() -> str:
-    code = sorted(path for name in GRADING_CODE for path in (PACKAGE / name).rglob("*.py"))
     versions = [*platform.python_version_tuple()[:2], *map(version, LIBRARIES)]
-    parts = [*versions, *(fingerprint(path.read_bytes()) for path in code)]
-    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
+    return fingerprint(" ".join([grader_digest(), *versions]).encode())

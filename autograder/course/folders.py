@@ -10,8 +10,10 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
 
 from autograder.course.layout import CONFIG_FILE, Layout
+from autograder.course.migration import migrate
 from autograder.course.source import (
     Source,
     graded_notebooks,
@@ -26,6 +28,10 @@ from autograder.lab.template import Template
 
 
 class Course(Layout):
+    def __init__(self, folders: CourseDirectory, config: Config) -> None:
+        super().__init__(folders, config)
+        migrate(self)
+
     @classmethod
     def at(cls, root: Path) -> "Course":
         """The course in `root`, configured as a stock nbgrader command run there would be."""

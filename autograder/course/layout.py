@@ -51,6 +51,11 @@ class Layout:
         names = (path.name for path in (self.root / self._folder_of("submitted")).glob("[!.]*"))
         return sorted(name for name in names if self.path("submitted", lab, name).is_dir())
 
+    def secrets(self) -> list[str]:
+        """The folders that students' code must not see."""
+        exchange = (self.config.Exchange.get(name) for name in ("root", "cache"))
+        return [str(Path(folder).resolve()) for folder in (self.root, *exchange) if folder]
+
     def gradebook(self) -> Gradebook:
         return Gradebook(self.folders.db_url, self.folders.course_id)
 

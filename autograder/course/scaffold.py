@@ -1,20 +1,18 @@
-"""Makes courses and handouts. It adds what is missing, and overwrites nothing."""
+"""Makes a course. It adds what is missing, and overwrites nothing."""
 
-import shutil
 from pathlib import Path
 
-import nbformat
-
-from autograder.course.folders import Course, Lab
+from autograder.course import replacing
+from autograder.course.folders import Course
 from autograder.course.layout import CONFIG_FILE
+from autograder.course.origin import Origin, by_step, shipped_files
 from autograder.course.releasing import generate
+from autograder.course.source import read_files
 from autograder.course.workspace import make_folder
 from autograder.errors import UserError
-from autograder.files import new_folder, write_files, write_whole, write_zip
-from autograder.lab.cells import visible_part
-from autograder.lab.shipped import lab_names, private_files, public_files, solution_path
+from autograder.files import write_whole
+from autograder.lab.shipped import lab_names, read_solution, solution_path
 from autograder.paths import PACKAGE
-from autograder.submission.reading import read_folder
 
 STOCK_CONFIG = PACKAGE / "course" / "config.txt"
 
@@ -27,38 +25,24 @@ def make_course(folder: Path, labs: list[str] | None = None) -> list[str]:
         (folder / "exchange").mkdir(exist_ok=True)
     course = Course.at(folder)
     if "autograder.plugins" not in str(course.config.Autograde.get("exporter_class")):
-        lines = [
-            line
-            for line in STOCK_CONFIG.read_text().splitlines()
-            if "plugins" in line or "force" in line
-        ]
-        raise UserError(
-            f"Add these lines to {folder / CONFIG_FILE}, and run this again:\n" + "\n".join(lines)
-        )
+        stock = STOCK_CONFIG.read_text().splitlines()
+        lines = "\n".join(line for line in stock if "plugins" in line or "force" in line)
+        raise UserError(f"Add these lines to {folder / CONFIG_FILE}, and run this again:\n{lines}")
     added = []
-    for lab in labs or lab_names():
-        if not course.path("source", lab).exists():
-            with new_folder(course.path("source", lab)) as partial:
-                shutil.copyfile(solution_path(lab), partial / f"{lab}.ipynb")
-                write_files(partial, public_files(lab))
-                write_files(course.root / "private" / lab, private_files(lab))
-        if course.has_lab(lab) and not course.lab(lab).notebook("release").exists():
-            generate(course, lab)
-            added.append(lab)
+    with course.lock():
+        for lab in labs or lab_names():
+            if not course.path("source", lab).exists():
+                _add(course, lab)
+            if course.has_lab(lab) and not course.lab(lab).notebook("release").exists():
+                generate(course, lab)
+                added.append(lab)
     return added
 
 
-def write_handout(lab: Lab, path: Path | None) -> Path:
-    path = path or lab.course.root / "handouts" / f"{lab.name}.zip"
-    files = read_folder(lab.path("release"))
-    released = (
-        nbformat.reads(files[name], 4).cells if (name := f"{lab.name}.ipynb") in files else []
-    )
-    wanted = {visible_part(cell.source).strip() for cell in lab.template.cells}
-    if not wanted <= {cell.source.strip() for cell in released}:
-        raise UserError(
-            f"release/{lab.name} is missing, or is not what source/{lab.name} generates. "
-            f"Run `nbgrader generate_assignment {lab.name} --force` first."
-        )
-    write_zip(path, {f"{lab.name}/{name}": content for name, content in files.items()})
-    return path
+def _add(course: Course, lab: str) -> None:
+    files = shipped_files(lab)
+    files |= Origin.of(files, read_solution(lab)).as_file()
+    files[f"source/{lab}.ipynb"] = solution_path(lab).read_bytes()
+    # The private files of a lab whose source was deleted would not fit, and are kept as copies.
+    left = by_step(private=read_files(course, course.path("private", lab)))
+    replacing.replace(course, lab, left, files)

@@ -63,8 +63,7 @@ class Source:
             blank = blank_notebook(self.notebooks[stem], course.config)
             CheckCellMetadata(config=course.config).preprocess(blank, {})
             if not has_labkit(course, self.name):
-                with chdir(course.root):
-                    IncludeHeaderFooter(config=course.config).preprocess(blank, {})
+                add_header(course, blank)
                 _fill_in_autotests(course, self.name, stem, blank)
             return blank
         except (ValueError, RuntimeError, ValidationError) as error:
@@ -74,6 +73,11 @@ class Source:
 
 def has_labkit(course: Layout, name: str) -> bool:
     return (course.path("source", name) / "labkit").is_dir()
+
+
+def add_header(course: Layout, notebook: NotebookNode) -> None:
+    with chdir(course.root):
+        IncludeHeaderFooter(config=course.config).preprocess(notebook, {})
 
 
 def graded_notebooks(course: Layout, name: str) -> dict[str, Path]:
@@ -102,6 +106,11 @@ def read_files(course: Layout, folder: Path) -> dict[str, bytes]:
     return {path.as_posix(): (folder / path).read_bytes() for path in shown}
 
 
+def read_whole(course: Layout, folder: Path) -> dict[str, bytes]:
+    notebooks = {path.name: path.read_bytes() for path in sorted(folder.glob("[!.]*.ipynb"))}
+    return notebooks | read_files(course, folder)
+
+
 def digest(packages: dict[str, Package]) -> str:
     """Changes when anything in the assignment that could alter a score does. Prose cannot."""
     decisive = {
@@ -118,14 +127,14 @@ def digest(packages: dict[str, Package]) -> str:
     return hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def is_autotest(course: Layout, cell: NotebookNode) -> bool:
+def _is_autotest(course: Layout, cell: NotebookNode) -> bool:
     """nbgrader writes such a cell's tests as it generates, by running the solution."""
     marker = InstantiateTests(config=course.config).autotest_delimiter
     return role(cell) == "test" and marker in cell.source
 
 
 def _fill_in_autotests(course: Layout, name: str, stem: str, blank: NotebookNode) -> None:
-    if cells := [cell for cell in blank.cells if is_autotest(course, cell)]:
+    if cells := [cell for cell in blank.cells if _is_autotest(course, cell)]:
         with course.gradebook() as book, suppress(MissingEntry):
             for cell in cells:
                 cell.source = book.find_source_cell(grade_id(cell), stem, name).source

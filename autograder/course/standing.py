@@ -138,6 +138,6 @@ def _doubts(lab: Lab, marks: Marks, record: Record) -> list[str]:
 
 
 def _is_id_of_another_lab(lab: Lab, student: str) -> bool:
-    """Moodle gives a student a new id for each assignment."""
+    """Moodle, and anonymous Canvas, give a student a new id for each assignment."""
     folders = lab.path("submitted", student).parent.glob("*")
-    return any(Upload.load(folder).lms == "Moodle" for folder in folders)
+    return any(Upload.load(folder).is_of_one_lab for folder in folders)

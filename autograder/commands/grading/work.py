@@ -2,11 +2,10 @@
 
 from concurrent.futures import Future
 from datetime import datetime
-from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
-from autograder.course.folders import Course, Lab
+from autograder.course.folders import Lab
 from autograder.course.results import Result
 from autograder.course.settings import Grading
 from autograder.judging.grading import conclude, prepare
@@ -32,7 +31,7 @@ class Work:
                 lab.packages[stem],
                 files,
                 limits=settings.limits(),
-                secrets=secrets(lab.course),
+                secrets=lab.course.secrets(),
                 allow_uncontained=settings.allow_uncontained,
             )
             for stem in stems
@@ -53,11 +52,6 @@ class Work:
             files=self.beside,
             attention=self.attention,
         )
-
-
-def secrets(course: Course) -> list[str]:
-    exchange = (course.config.Exchange.get(name) for name in ("root", "cache"))
-    return [str(Path(folder).resolve()) for folder in (course.root, *exchange) if folder]
 
 
 def _notebooks(lab: Lab, files: dict[str, bytes]) -> tuple[list[str], list[str]]:

@@ -1,0 +1,75 @@
+"""Looks through what students get for what they must not."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+import nbformat
+from nbformat import NotebookNode
+
+from autograder.course.layout import Layout
+from autograder.course.origin import Origin
+from autograder.course.source import Source
+from autograder.lab.cells import grade_id, role
+from autograder.lab.package import fingerprint
+from autograder.lab.scheme import split_source
+
+# Loose, since it is a mistyped marker that nbgrader passes over.
+MARKER = re.compile(r"^[#= ]+(BEGIN|END)[ _-]*(SOLUTION|HIDDEN|MARK[ _-]*SCHEME).*", re.I | re.M)
+# Less than this, such as `return x / 2`, could stand anywhere by chance.
+DISTINCTIVE = 30
+WHAT = {"answer": "the solution", "test": "the hidden test"}
+
+
+def leaks(
+    course: Layout, source: Source, given: dict[str, NotebookNode], release: dict[str, bytes]
+) -> Iterator[str]:
+    """`given` are the students' versions of the source's notebooks, and `release` any files."""
+    shipped = Origin.load(course, source.name).files
+    private = {fingerprint(one): path for path, one in source.private.items() if one.strip()}
+    secrets = dict(_secrets(course, source, given))
+    for path, content in release.items():
+        if shipped.get(f"source/{path}") == fingerprint(content):
+            continue
+        if original := private.get(fingerprint(content)):
+            yield f"{path} is a copy of the private file {original}"
+        texts = _texts(path, content)
+        for marker in dict.fromkeys(m[0] for text in texts for m in MARKER.finditer(text)):
+            yield f"{path} has the line `{marker.strip()}`"
+        squeezed = [_squeezed(text) for text in texts]
+        for what, lines in secrets.items():
+            if any(all(line in text for line in lines) for text in squeezed):
+                yield f"{path} holds {what}"
+
+
+def _secrets(
+    course: Layout, source: Source, given: dict[str, NotebookNode]
+) -> Iterator[tuple[str, list[str]]]:
+    """The lines that generating takes out of each cell."""
+    for stem, notebook in source.notebooks.items():
+        shown = {grade_id(cell): _squeezed(cell.source) for cell in given[stem].cells}
+        for cell in filter(grade_id, notebook.cells):
+            rows = [row for row in cell.source.splitlines() if not MARKER.match(row)]
+            hidden = [row for row in rows if _squeezed(row) not in shown[grade_id(cell)]]
+            if cell.cell_type == "code":
+                hidden = [row for row in hidden if not row.lstrip().startswith("#")]
+                parts = {WHAT.get(role(cell), "the mark scheme"): hidden}
+            else:
+                model, _ = split_source(cell, course.config)
+                parts = {"the model answer": [row for row in hidden if row in model]}
+                parts["the mark scheme"] = [row for row in hidden if row not in model]
+            for what, lines in parts.items():
+                if len(_squeezed("".join(lines))) >= DISTINCTIVE:
+                    yield f"{what} of `{grade_id(cell)}`", [_squeezed(line) for line in lines]
+
+
+def _texts(path: str, content: bytes) -> list[str]:
+    text = content.decode("utf-8-sig", errors="replace")
+    if path.endswith(".ipynb"):
+        with suppress(ValueError, nbformat.ValidationError):
+            return [cell.source for cell in nbformat.reader.reads(text).cells]
+    return [text]
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
