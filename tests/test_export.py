@@ -13,6 +13,7 @@ from autograder.course.upload import NOTE
 from autograder.errors import UserError
 from autograder.lms.exporting import export_lab
 from autograder.lms.tables import write_course_table
+from autograder.marking.overrides import set_score
 from autograder.pages.report import write_report
 from classroom import ADABOOST, grade, mark, notebook, partly_right, run
 from downloads import (
@@ -150,6 +151,21 @@ def test_due_date_and_extension_apply_to_imported_work(new_course, tmp_path):
         ("0", "0:30:00 after the due date"),
         ("23", ""),
     ]
+    (tmp_path / "own.csv").write_text("ID,Lab 1\nstudent01,\nstudent02,\n")
+    said = export_lab(lab, None, tmp_path / "own.csv", None, None)
+    assert "look at these:\n  student02: a late penalty took 23 of" in said
+
+
+def test_score_set_by_hand_for_a_pdf_is_exported(lab, tmp_path):
+    bring(lab, {"a_101_9001_answers.pdf": "%PDF"})
+    grade(lab)
+    set_score(lab, "101", 14, scope="", reason="Read the PDF.")
+    (tmp_path / "sheet.csv").write_text("Student,ID,Lab 1 (7)\nPoints Possible,,50\na,101,\n")
+    said = export_lab(
+        lab, tmp_path / "out.csv", tmp_path / "sheet.csv", None, tmp_path / "back.zip"
+    )
+    assert read(tmp_path / "out.csv")[-1]["Lab 1 (7)"] == "25.00"
+    assert "would call it answers.pdf" in said and not members(tmp_path / "back.zip")
 
 
 def test_instructor_s_sheet_is_never_overwritten(lab, tmp_path):

@@ -125,8 +125,10 @@ class _Filler:
         if why := self.obstacle(row, claims):
             self.blank.append(f"{row.label}: {why}" + f" (the sheet's {old!r} stays)" * bool(old))
             return
-        score = self.score(claims[0][0]) or 0
-        remarks = [self.sheet.remark(row, self.column)]
+        one = claims[0][0]
+        score, remarks = self.score(one) or 0, [self.sheet.remark(row, self.column)]
+        if one.marks and one.marks.late_penalty:
+            remarks.append(f"a late penalty took {one.marks.late_penalty:g} of the lab's points")
         if self.maximum and score > self.maximum:
             remarks.append(f"they have {score:g}, and {self.sheet.over_maximum}")
             score = self.maximum if self.sheet.needs_cap else score

@@ -60,9 +60,7 @@ class Roster:
     def upload(self, student: str) -> Upload:
         """Who they are to the LMS, even if this lab's work reached the course by hand."""
         other = self.elsewhere.get(student, Upload())
-        if student in self.here or other.is_of_one_lab:
-            return self.here.get(student, Upload())
-        return replace(other, late=False, order=0, file="")
+        return self.here.get(student, Upload() if other.is_of_one_lab else other)
 
     def zone(self) -> str:
         """The time zone of the latest import that stated one, in this lab if there was one."""

@@ -140,7 +140,8 @@ class Brightspace(Lms):
                 reading.place(entry, top, Upload(self.name))
                 reading.fault = (
                     f"The time in {top!r} cannot be read. In Brightspace's account settings, "
-                    "choose English and a date with the month's name, and download it again."
+                    "choose English and a date with the month's name, and download it again. If "
+                    "it is not Brightspace's, give --layout folders."
                 )
         if len(assignments) > 1:
             reading.fault = f"It holds several assignments: {', '.join(sorted(assignments))}."

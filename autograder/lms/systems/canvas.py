@@ -162,7 +162,7 @@ class Canvas(Lms):
         if QUIZ.match(upload.prefix + file):
             raise NoFeedback("Canvas takes none back for a quiz")
         if not carriers([file]):
-            raise NoFeedback(f"Canvas would call it {file}, and no page opens under that name")
+            raise NoFeedback(f"Canvas would call it {file}, so send the page in feedback/ yourself")
         prefix = upload.prefix
         if upload.name:
             # Canvas takes the first two numbers in a name for the ids, so leave it only those.
