@@ -1,7 +1,6 @@
 """Where jobs run: on this machine's cores, or on a Dask cluster."""
 
 import hashlib
-import os
 import platform
 import time
 from collections.abc import Iterator
@@ -11,13 +10,12 @@ from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
 
-import psutil
-
 from autograder.errors import UserError
 from autograder.files import MB
 from autograder.judging.job import Job, Report
 from autograder.judging.judges import judges, stop_judges
 from autograder.paths import PACKAGE
+from autograder.sandbox import machine
 from autograder.sandbox.limits import Limits
 
 CONNECT_SECONDS = 10
@@ -44,8 +42,7 @@ def versions() -> dict[str, str]:
 
 def default_jobs(limits: Limits) -> int:
     """One for each core, unless memory would not allow them all to reach their limit."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, psutil.virtual_memory().available // (limits.memory_mb * MB)))
+    return max(1, min(machine.cores(), machine.memory() // (limits.memory_mb * MB)))
 
 
 class LocalPool:

@@ -11,7 +11,7 @@ import socket
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -24,46 +24,47 @@ from autograder.judging.run import Context
 from autograder.sandbox import forks, preload
 from autograder.sandbox.launcher import as_spawned
 from autograder.sandbox.nursery import Nursery
+from autograder.sandbox.probe import what_gets_through
 
 UNCONTAINED = """Student code cannot be contained here, because {reason}. No code was run.
-Grade on Linux 5.13 or later with Landlock and libseccomp. A virtual machine will do.
-To run students' code regardless, with all your rights, add this to nbgrader_config.py:
+Grade on Linux with Landlock, or as root in a container. docs/platforms.md has a short recipe for
+macOS and Windows. To run students' code regardless, with all your rights, add this to
+nbgrader_config.py:
     c.Grading.allow_uncontained = True"""
 
+OpenNursery = Callable[[Path, dict[str, bytes]], Nursery]
 
-def work(
-    root: Path, reader: IO[bytes], writer: IO[bytes], open_nursery: Callable[[Path, str], Nursery]
-) -> None:
+
+def work(root: Path, reader: IO[bytes], writer: IO[bytes], open_nursery: OpenNursery) -> None:
     """Serve the grader, which is trusted. It sends labkit, then the checks, then jobs."""
 
     def reply(message: Any) -> None:
         pickle.dump(message, writer)
         writer.flush()
 
+    @cache
+    def flaw(*secrets: str) -> str:
+        return nursery.what_is_missing or what_gets_through(nursery, list(secrets))
+
+    def judge(job: Job) -> Report:
+        job = replace(job, secrets=[*job.secrets, str(secret)])
+        if not job.allow_uncontained and (reason := flaw(*job.secrets)):
+            raise UserError(UNCONTAINED.format(reason=reason))
+        return judge_submission(Context(job, nursery, examiner))
+
     sys.dont_write_bytecode = True
-    public, secret, scratch = root / "public", root / "secret", root / "scratch"
-    scratch.mkdir()
-    if labkit := pickle.load(reader):
-        write_files(public, labkit)
-        preload.load_labkit(str(public))
-    nursery = open_nursery(scratch, str(public) if labkit else "")
+    nursery = open_nursery(root / "open", pickle.load(reader))
     reply(None)  # Only now may anything secret come, as the kernels' parent has been forked.
-    secret.mkdir(mode=0o700)
+    (secret := root / "secret").mkdir(mode=0o700)
     write_files(secret, pickle.load(reader))
-    examiner = Examiner(secret) if labkit else None
+    examiner = Examiner(secret) if nursery.labkit else None
     gc.freeze()
     while True:
         job = pickle.load(reader)
         try:
-            reply(_judge(replace(job, secrets=[*job.secrets, str(secret)]), nursery, examiner))
+            reply(judge(job))
         except Exception as error:
             reply(error)
-
-
-def _judge(job: Job, nursery: Nursery, examiner: Examiner | None) -> Report:
-    if nursery.what_is_missing and not job.allow_uncontained:
-        raise UserError(UNCONTAINED.format(reason=nursery.what_is_missing))
-    return judge_submission(Context(job, nursery, examiner))
 
 
 def _as_forked(request: dict[str, Any], channel: socket.socket) -> None:
@@ -75,6 +76,7 @@ def main() -> None:
     if sys.argv[1] == "--fork-server":
         control, root = socket.socket(fileno=int(sys.argv[2])), sys.argv[3]
         preload.load_libraries(os.path.join(root, "ipython"))
+        Nursery.warm_up()
         forks.serve(control, root, lambda request: partial(_as_forked, request))
     request, reader, writer = as_spawned()
     work(Path(request["root"]), reader, writer, Nursery.spawning)

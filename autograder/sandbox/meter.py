@@ -1,5 +1,6 @@
 """Measures what a kernel and the processes that it starts are using."""
 
+import glob
 import os
 import sys
 import time
@@ -13,6 +14,8 @@ from autograder.sandbox.limits import Limits
 # Where we cannot tell sleeping from waiting for a core, this share of the clock always counts.
 LEAST_CHARGE = 0.02 if sys.platform == "linux" else 0.25
 MOST_FILES = 10_000
+# A kernel that may not signal a process of its own asks for it, by a folder of this name.
+SIGNAL_NOTE = ".signal"
 
 
 class Meter:
@@ -39,6 +42,14 @@ class Meter:
                     process = psutil.Process(pid)
                     found += [process] if process.status() != psutil.STATUS_ZOMBIE else []
         return found
+
+    def pass_on_signals(self, family: list[psutil.Process]) -> None:
+        members = {str(process.pid): process for process in family}
+        for note in glob.glob(f"{SIGNAL_NOTE} * *", root_dir=self.scratch):
+            with suppress(OSError, ValueError, KeyError, OverflowError, psutil.Error):
+                os.rmdir(os.path.join(self.scratch, note))
+                _, pid, number = note.split()
+                members[pid].send_signal(int(number))
 
     def charge(self, family: list[psutil.Process]) -> float:
         """Seconds spent computing or sleeping since the last call. Waiting for a core is free."""

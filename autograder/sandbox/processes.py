@@ -12,6 +12,8 @@ import os
 from types import SimpleNamespace
 from typing import Any
 
+from autograder.sandbox.meter import SIGNAL_NOTE
+
 # A pool starts a worker for each core, which on a large server would pass the limit on processes.
 MOST_CORES = 4
 SEMAPHORE_BYTES = 64
@@ -38,3 +40,18 @@ def keep_private() -> None:
     library.context._default_context._default_context = ways["fork"]
     cores = min(os.cpu_count() or 1, MOST_CORES)
     os.cpu_count = os.process_cpu_count = lambda: cores  # type: ignore[attr-defined]
+
+
+def signal_through_the_judge(scratch: str) -> None:
+    """Before Linux 6.12 a kernel may signal only itself, but a pool must stop its workers."""
+    directly = os.kill
+
+    def kill(pid: int, number: int, /) -> None:
+        try:
+            directly(pid, number)
+        except PermissionError:
+            if pid <= 0 or os.getsid(pid) != os.getsid(0):
+                raise
+            os.makedirs(os.path.join(scratch, f"{SIGNAL_NOTE} {pid} {number:d}"), exist_ok=True)
+
+    os.kill = kill

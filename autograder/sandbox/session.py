@@ -108,8 +108,8 @@ def open_session(
     """A new kernel in a new scratch folder, which may run for `seconds` in all."""
     with tempfile.TemporaryDirectory(dir=nursery.root, ignore_cleanup_errors=True) as scratch:
         write_files(Path(scratch), files)
-        where = {"scratch": scratch, "labkit": nursery.labkit, "secrets": secrets}
-        with nursery.launcher.start(where | {"limits": asdict(limits)}) as kernel:
+        request = {"scratch": scratch, "secrets": secrets, "limits": asdict(limits)}
+        with nursery.start(request) as kernel:
             longest = LONGEST_VALUE + int(BYTES_A_CHARACTER * limits.output_mb * MB)
             wire, hello = Wire(kernel.reader, kernel.writer, longest), {"error": "it exited"}
             with suppress(Broken):

@@ -23,6 +23,8 @@ def trouble_behind(error: BaseException) -> list[str] | None:
             return ["refused", "the network"]
         if isinstance(one, PermissionError):
             return ["refused", str(one.filename or "the network or a system call")]
+        if isinstance(one, OSError) and one.errno == errno.EXDEV:  # Before Linux 5.19.
+            return ["refused", "a move between folders"]
         if isinstance(one, FileNotFoundError):
             return ["file", str(one.filename or "a file")]
     is_undefined = isinstance(error, NameError | AttributeError | ImportError)

@@ -43,6 +43,7 @@ class Watch:
         patience = max(LEAST_JUDGE_SECONDS, JUDGE_SHARE * self.meter.limits.cell_seconds)
         while not self.over.wait(TICK_SECONDS):
             family = self.meter.family()
+            self.meter.pass_on_signals(family)
             charge, before, ours = self.meter.charge(family), ours, time.process_time()
             if self.is_waiting:
                 self.spent, self.left = self.spent + charge, self.left - charge
