@@ -1,5 +1,6 @@
 """An instructor changes a lab in mid-term."""
 
+import csv
 import json
 import os
 import shutil
@@ -17,8 +18,10 @@ from autograder.course.releasing import generate
 from autograder.course.results import accept
 from autograder.course.scaffold import make_course
 from autograder.errors import UserError
+from autograder.lms.tables import write_course_table
 from classroom import (
     ADABOOST,
+    BAGGING,
     FULL,
     feedback,
     grade,
@@ -238,3 +241,37 @@ def test_convert_hooks_fire_once_a_submission(lab):
         (student, ADABOOST, [str(lab.notebook("submitted", student))])
         for student in ("student01", "student01", "student02", "student02")
     ]
+
+
+@posix_only
+def test_formgrader_s_buttons_show_no_error_and_release_nothing_that_is_held_back(lab):
+    for student in ("student01", "student02"):
+        exchange_files = {"timestamp.txt": "2030-01-01 00:00 UTC", "submission_secret.txt": student}
+        hand_in(lab, student, exchange_files)
+    hand_in(lab, "imported", notebook())
+    api = NbGraderAPI(lab.course.folders, config=lab.course.config)
+    with lab.course.gradebook() as book:
+        book.find_submission_notebook(ADABOOST, ADABOOST, "student02").flagged = True
+        book.db.commit()
+    for student in results(lab):
+        done = api.autograde(ADABOOST, student)
+        assert done["success"] and ("flagged in the" in done["log"]) == (student == "student02")
+    assert api.generate_feedback(ADABOOST)["success"]
+    assert "held back" in (page := feedback(lab, "student02")) and f"{FULL + 1} /" not in page
+
+    mark(lab, "student01", "why_descent", 5)
+    done = api.release_feedback(ADABOOST)
+    assert done["success"] and "Not released to student02" in done["log"]
+    assert "1 student(s) did not hand in through the exchange" in done["log"]
+    (released,) = (lab.course.root / "exchange").rglob("*.html")
+    assert f"{FULL + 5} / 28" in released.read_text(encoding="utf-8")
+
+
+def test_assignment_that_is_being_edited_does_not_hold_up_the_course_s_export(lab, tmp_path):
+    with editing(lab.course.lab(BAGGING), regenerate=False) as source:
+        source.cells.append(graded("test", "draft", "assert True", 1))
+    with lab.course.gradebook() as book:
+        write_course_table(lab.course, book, tmp_path / "grades.csv", [], ["student01"])
+    with (tmp_path / "grades.csv").open(encoding="utf-8-sig") as file:
+        rows = {row["assignment"]: row for row in csv.DictReader(file)}
+    assert rows[ADABOOST]["score"] == "27.0" and "generate_assignment" in rows[BAGGING]["status"]

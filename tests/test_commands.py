@@ -161,6 +161,7 @@ def test_installed_from_a_git_url_start_and_demo_work_and_solutions_stay_secret(
         assert (here / "my-labs" / path).read_bytes() == (ROOT / "notebooks" / path).read_bytes()
 
     said = run(here, command, "demo")
+    assert "Download marks" in Path(said.splitlines()[-1].partition(": ")[2]).read_text("utf-8")
     rows = [line.split() for line in said.splitlines() if line.startswith("0")]
     assert [row[0] for row in rows] == lab_names()
     for _, *scores in rows:

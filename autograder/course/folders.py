@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from autograder.course.layout import CONFIG_FILE, Layout
+from autograder.course.layout import CONFIG_FILE, Layout, let_group_write
 from autograder.course.migration import migrate
 from autograder.course.source import (
     Source,
@@ -50,8 +50,8 @@ class Course(Layout):
                 folders.root = os.path.abspath(folders.root)
         except Exception as error:
             raise UserError(f"{CONFIG_FILE} could not be read: {error}") from None
-        if folders.groupshared:  # For what is written without the lock, or before a kill.
-            os.umask(os.umask(0o077) & ~0o070)
+        if folders.groupshared:  # Also for what is written without the lock.
+            let_group_write()
         return cls(folders, app.config)
 
     def has_lab(self, name: str) -> bool:

@@ -25,6 +25,7 @@ class Layout:
     def __init__(self, folders: CourseDirectory, config: Config) -> None:
         self.folders, self.config = folders, config
         self.root = Path(folders.root).resolve()
+        self._is_shared = False
         # nbgrader runs `alembic` to make a gradebook, and our environment may not be activated.
         scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
         if scripts not in path.split(os.pathsep):
@@ -79,15 +80,19 @@ class Layout:
         except Timeout:
             print("Waiting for another command that is working on this course...", file=sys.stderr)
             lock.acquire()
+        mask = let_group_write() if self.folders.groupshared else None
         try:
             yield
         finally:
-            if self.folders.groupshared and lock.lock_counter == 1:
-                self._share()
+            if mask is not None:
+                os.umask(mask)
+                if lock.lock_counter == 1 and not self._is_shared:
+                    self._share()
             lock.release()
 
     def _share(self) -> None:
-        """Let the group write all that we write, including what is older than the setting."""
+        """For what the umask misses: SQLite's file, and whatever is older than the setting."""
+        self._is_shared = True
         tops = [self.root / name for name in (*map(self._folder_of, STEPS), *OUR_FOLDERS)]
         within = (path for top in tops for path in (top, *top.rglob("*")))
         for path in (self.root, self.root / "gradebook.db", *within):
@@ -96,3 +101,9 @@ class Layout:
                 shared = mode | (0o2070 if stat.S_ISDIR(mode) else 0o060)
                 if shared != mode and not stat.S_ISLNK(mode):
                     path.chmod(stat.S_IMODE(shared))
+
+
+def let_group_write() -> int:
+    """Returns the umask that this process had."""
+    os.umask((mask := os.umask(0o077)) & ~0o070)
+    return mask

@@ -13,6 +13,7 @@ from autograder.course.gradebook import LabBook
 from autograder.course.marks import Marks
 from autograder.course.standing import Standing, standings
 from autograder.course.upload import Upload
+from autograder.errors import UserError
 from autograder.files import write_whole
 
 NBGRADER_COLUMNS = (
@@ -70,10 +71,13 @@ def write_course_table(
     for assignment in book.assignments:
         if assignments and assignment.name not in assignments:
             continue
-        if course.has_lab(assignment.name):
-            results = _our_results(LabBook(book, course.lab(assignment.name)))
-        else:
-            results = _stock_results(assignment, list(people))
+        try:
+            if course.has_lab(assignment.name):
+                results = _our_results(LabBook(book, course.lab(assignment.name)))
+            else:
+                results = _stock_results(assignment, list(people))
+        except UserError as error:  # One that is being edited must not hold up the others.
+            results = dict.fromkeys(people, [None, *NO_SCORES, None, f"not graded yet: {error}"])
         for one in people.values():
             if one.id in results:
                 handed_in, *scores = results[one.id]

@@ -31,6 +31,7 @@ def summary(lab: Lab, outcome: Outcome) -> str:
         lines += ["Needing attention:", *attention]
     if any(one.marks and one.marks.flagged for one in outcome.standings):
         lines.append(f"To let a flagged score stand: ensemble-labs grade {lab.name} --accept ID")
-    if waiting := sum(one.state == "awaits manual marks" for one in outcome.standings):
-        lines.append(f"Written answers to mark in the Formgrader: {waiting} submission(s).")
+    current = (one.marks for one in outcome.standings if one.marks and one.is_current)
+    if waiting := sum(len(lab.worth.keys() & marks.unmarked) for marks in current):
+        lines.append(f"Answers to mark by hand: {waiting}. Run `ensemble-labs marks {lab.name}`.")
     return printable("\n".join(lines))
