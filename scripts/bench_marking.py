@@ -70,8 +70,9 @@ def press(page: Page, *keys: str) -> int:
 
 
 def on_our_page(page: Page, lab: Lab, marks: list[Mark], saved: Path) -> Timing:
-    page.goto(next(lab.course.root.glob("marking/*.html")).as_uri())
-    opening, presses = page.evaluate(PAINTED) / 1000, 0
+    for _ in range(2):  # The browser starts up during the first.
+        page.goto(next(lab.course.root.glob("marking/*.html")).as_uri())
+        opening, presses = page.evaluate(PAINTED) / 1000, 0
     page.evaluate(STOPWATCH)
     marks = marks[: page.evaluate("answers.length")]
     for number, mark in enumerate(marks, 1):

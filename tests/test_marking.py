@@ -111,12 +111,12 @@ def test_a_question_with_no_scheme_takes_typed_points_and_never_a_blank(lab, pag
     lab = edit_source(lab, None, "Only a model answer.")
     pages(lab)
     page.goto((lab.course.root / "marking" / f"{lab.name}-marker-1.html").as_uri())
-    for key in ["Enter", "9", "Enter", "Backspace", "4", "Enter", "0", "Enter"]:
+    for key in ["Enter", "9", "Enter", "Backspace", "4", "Enter", "s", "Enter", "0", "Enter"]:
         page.keyboard.press(key)
     with page.expect_download() as download:
         page.keyboard.press("d")
     take(lab, download.value.path())
-    assert set(written(lab).values()) == {4, 0}
+    assert set(written(lab).values()) == {4, 0} and list(written(lab).values()).count(4) >= 2
 
 
 def test_shares_are_even_and_markers_keep_what_they_had():

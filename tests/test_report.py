@@ -1,8 +1,12 @@
 """An instructor's own cells on marking pages, in feedback and in the report."""
 
+import re
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import nbformat
+import nbgrader
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
@@ -80,3 +84,15 @@ def test_code_cells_and_tasks_are_marked_and_fed_back(lab, tmp_path):
     shown = words(feedback(lab, "student01"))
     assert "APPLES From your instructor Label it." in shown and "✓ names 2 / 2" in shown
     assert "zebra" not in shown and "okapi" not in shown
+
+
+def test_nbgrader_s_own_example_is_marked_by_question_and_without_names(lab):
+    guide = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
+    shutil.copytree(guide / "source" / "ps1", lab.course.path("source", "ps1"))
+    shutil.copytree(guide / "submitted", lab.course.root / "submitted", dirs_exist_ok=True)
+    generate(lab.course, "ps1")
+    grade(plain := lab.course.lab("ps1"))
+    (page,) = (page for page in pages(plain) if page["lab"] == "ps1")
+    shown = "".join(one["html"] for one in page["answers"])
+    assert page["questions"][-1]["name"] == "problem2/part-b" and "hypotenuse" in shown
+    assert not re.search("Bitdiddle|Alyssa|Find a usecase", shown)

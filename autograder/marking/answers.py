@@ -4,24 +4,27 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 from itertools import takewhile
 from pathlib import PurePosixPath
 
+import nbformat
 from nbformat import NotebookNode
+from nbgrader.utils import is_task
 
-from autograder.course.by_hand import schemes_of
 from autograder.course.folders import Lab
 from autograder.files import MB
 from autograder.lab import package
-from autograder.lab.cells import grade_id
-from autograder.lab.scheme import Scheme
+from autograder.lab.cells import grade_id, role
 from autograder.pages.render import render
-from autograder.pages.work import by_exercise, is_theirs, text_of
+from autograder.pages.work import given_cells, plain_text, text_of
+from autograder.submission.inert import markdown
 from autograder.submission.pictures import KINDS, data_url, fit_for_page
 from autograder.submission.reading import EXCHANGE_FILES, read_folder
 from autograder.submission.work import is_own
 
+Cells = list[NotebookNode]
 DOCUMENTS = {"pdf", "doc", "docx", "odt", "rtf", "pages", "tex", "txt", "md", "heic", *KINDS}
 # Many hand in a PDF of the whole notebook too. It is offered only where it may hold the answer.
 SHORT, LARGEST_FILE = 200, 10 * MB
@@ -31,6 +34,7 @@ SIGNATURE = re.compile(
     r"(?:</\w+>)?:(?:</\w+>)?)[^<&]{1,60}(?=<|&#10;)",
     re.I,
 )
+NAME_CELL = re.compile(r"NAME ?= ?.*\s+COLLABORATORS ?= ?.*\s*\Z")  # From nbgrader's usual header.
 TEXT_IN_HTML = re.compile(r'(?<=>)[^<]+|(?<= alt=")[^"]+|(?<= href=")http[^"]+')
 
 
@@ -38,8 +42,8 @@ TEXT_IN_HTML = re.compile(r'(?<=>)[^<]+|(?<= alt=")[^"]+|(?<= href=")http[^"]+')
 class Answer:
     """`cells` are the answer itself. `elsewhere` is the rest of their work, for a task."""
 
-    cells: list[NotebookNode]
-    elsewhere: list[NotebookNode]
+    cells: Cells
+    elsewhere: Cells
     files: dict[str, bytes]
 
     @property
@@ -84,7 +88,6 @@ def fingerprint(*parts: object) -> str:
 
 def read_answers(lab: Lab, student: str, questions: list[str]) -> dict[str, Answer]:
     """There are none from a student who has a score but no notebook."""
-    cells = lab.cells("autograded", student)
     documents = {
         name: content
         for name, content in read_folder(lab.path("submitted", student)).items()
@@ -92,21 +95,45 @@ def read_answers(lab: Lab, student: str, questions: list[str]) -> dict[str, Answ
         if name not in EXCHANGE_FILES and name not in lab.files
         if package.fingerprint(content) not in lab.package.released_before.get(name, ())
     }
-    present = set(map(grade_id, cells)).intersection(questions)
-    return {name: _answer(lab, schemes_of(lab)[name], cells, documents) for name in present}
+    answers = {}
+    for stem in lab.stems:
+        if (path := lab.notebook("autograded", student, stem)).is_file():
+            cells = nbformat.reader.reads(path.read_text(encoding="utf-8")).cells
+            for place, cell in enumerate(cells):
+                if (name := lab.key(stem, grade_id(cell))) in questions:
+                    answers[name] = _answer(*_cells(lab, stem, cells, place), documents)
+    return answers
 
 
-def _answer(
-    lab: Lab, scheme: Scheme, cells: list[NotebookNode], documents: dict[str, bytes]
-) -> Answer:
-    elsewhere = []
-    if scheme.is_task:  # It has no cell of its own to answer in, and may be about any of them.
-        theirs = [cell for cell in by_exercise(lab, cells)[scheme.name] if is_theirs(cell)]
-        elsewhere = [cell for cell in cells if is_theirs(cell) and cell not in theirs]
-    else:
-        place = [grade_id(cell) for cell in cells].index(scheme.name)
-        above = list(takewhile(is_own, reversed(cells[:place])))[::-1]
-        theirs = [*above, cells[place], *takewhile(is_own, cells[place + 1 :])]
+def _cells(lab: Lab, stem: str, cells: Cells, place: int) -> tuple[Cells, Cells]:
+    """The student's cells at a question, and for a task the rest of theirs."""
+
+    def is_added(cell: NotebookNode) -> bool:
+        # Outside the labs, grading keeps the student's copy of every cell, changed or not.
+        is_given = is_own(cell) and text_of(cell).strip() in _given_texts(lab)
+        return is_own(cell) and not is_given and not NAME_CELL.match(cell.source)
+
+    def is_no_exercise(cell: NotebookNode) -> bool:
+        return not any(lab.key(stem, grade_id(cell)) in one.names for one in lab.exercises)
+
+    if not is_task(cells[place]):
+        above = list(takewhile(is_added, reversed(cells[:place])))[::-1]
+        return [*above, cells[place], *takewhile(is_added, cells[place + 1 :])], []
+    # A task has no cell of its own to answer in, and may be about any of them.
+    work = [cell for cell in cells if is_added(cell) or role(cell) in ("answer", "written")]
+    below = list(takewhile(is_no_exercise, cells[place + 1 :]))
+    return [cell for cell in work if cell in below], [cell for cell in work if cell not in below]
+
+
+@lru_cache(maxsize=8)
+def _given_texts(lab: Lab) -> set[str]:
+    return {
+        cell.source.strip() if cell.cell_type == "code" else plain_text(markdown(cell.source))
+        for cell in given_cells(lab)
+    } - {""}
+
+
+def _answer(theirs: Cells, elsewhere: Cells, documents: dict[str, bytes]) -> Answer:
     text = " ".join(map(text_of, theirs))
     if len(text) > SHORT and not POINTS_ELSEWHERE.search(text):
         documents = {name: data for name, data in documents.items() if name in text}

@@ -1,6 +1,6 @@
 """Shares the unmarked answers among markers, as one page each."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograder.course.by_hand import follow_schemes, schemes_of
@@ -8,12 +8,13 @@ from autograder.course.folders import Lab
 from autograder.course.gradebook import LabBook
 from autograder.course.standing import Standing, standings
 from autograder.files import write_whole
+from autograder.lab.exercises import Exercise
 from autograder.lab.scheme import Scheme
 from autograder.marking.answers import Answer, fingerprint, read_answers
 from autograder.marking.tickets import Ticket, Tickets
 from autograder.pages.likeness import alike_together
 from autograder.pages.render import render
-from autograder.pages.work import lab_pictures, to_mark
+from autograder.pages.work import given_cells, lab_pictures, to_mark
 
 
 @dataclass
@@ -89,7 +90,7 @@ def _names(
 ) -> list[str]:
     """What would give a student away, and is surely no word of an answer. "Forest" may be one."""
     names = [email, *((f"{first} {last}", f"{last} {first}") if first and last else ())]
-    is_word = any(student.casefold() in cell.source.casefold() for cell in lab.template.cells)
+    is_word = any(student.casefold() in cell.source.casefold() for cell in given_cells(lab))
     return [name for name in (*names, len(student) > 4 and not is_word and student) if name]
 
 
@@ -115,8 +116,13 @@ def _page(
     exercises = {exercise.name: exercise for exercise in lab.exercises}
     data = {"lab": lab.name, "course": tickets.course, "marker": marker, "answers": answers}
     data["questions"] = [_question(scheme) for scheme in asked]
-    shown = [(exercises[scheme.name], scheme) for scheme in asked]
+    shown = [(_for_markers(exercises[scheme.name]), scheme) for scheme in asked]
     return render("marking.html", data=data, asked=shown, pictures=lab_pictures(lab))
+
+
+def _for_markers(exercise: Exercise) -> Exercise:
+    """The labs tell students which keys to press, which would mislead a marker."""
+    return replace(exercise, statement=exercise.statement.partition("\n*To answer, ")[0])
 
 
 def _question(scheme: Scheme) -> dict[str, Any]:

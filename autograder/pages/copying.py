@@ -16,7 +16,7 @@ from autograder.lab.exercises import Exercise
 from autograder.lab.scheme import solution_markers, split_source
 from autograder.pages import likeness
 from autograder.pages.likeness import Run, Text, code, prose
-from autograder.pages.work import by_exercise, is_theirs, plain_text, text_of
+from autograder.pages.work import by_exercise, given_cells, is_theirs, plain_text, text_of
 from autograder.submission.inert import markdown
 from autograder.submission.reading import Unusable, read_cells, read_folder
 
@@ -97,7 +97,7 @@ class _Source:
     @cached_property
     def given(self) -> dict[Kind, list[str]]:
         """What every student was shown, and may quote."""
-        cells = self.lab.template.cells
+        cells = given_cells(self.lab)
         shown = [cell.source for cell in cells]
         said = [plain_text(markdown(c.source)) for c in cells if c.cell_type == "markdown"]
         return {PROSE: said, CODE: shown}
@@ -120,7 +120,7 @@ class _Source:
 
 def _holding_markers(lab: Lab, everyone: list[Standing]) -> Iterator[Finding]:
     """In any file that was handed in, graded or not, beside the source's cell most like it."""
-    released = "\n".join(cell.source for cell in lab.template.cells)
+    released = "\n".join(cell.source for cell in given_cells(lab))
     markers = [marker for marker in solution_markers(lab.course.config) if marker not in released]
     for one in everyone:
         for name, text in _texts_with(markers, lab, one.student):

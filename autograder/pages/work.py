@@ -46,6 +46,11 @@ def to_mark(lab: Lab, one: Standing) -> list[str]:
     return waiting
 
 
+def given_cells(lab: Lab) -> list[NotebookNode]:
+    """The cells of all of its notebooks, without their solutions."""
+    return [cell for package in lab.packages.values() for cell in package.template.cells]
+
+
 @lru_cache(maxsize=8)
 def lab_pictures(lab: Lab) -> tuple[tuple[str, str], ...]:
     """Those that the lab's questions and model answers may show."""

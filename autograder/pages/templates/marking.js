@@ -118,6 +118,7 @@ const KEYS = {
   s: () => {
     const { ticks, adjust, comment } = markAt(Math.max(at - 1, 0));
     if (question(Math.max(at - 1, 0)) === question()) change({ ticks, adjust, comment });
+    draw(true);
   },
   "+": () => setPoints(points(markAt(at)) + 0.5),
   "=": () => KEYS["+"](),
