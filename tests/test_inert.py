@@ -128,3 +128,8 @@ def test_nothing_can_act():
     )
     attributes = {name for tag in page.find_all() for name in tag.attrs}
     assert attributes <= {"class", "src", "alt", "rel", "display"} and not page.select("iframe")
+
+
+def test_text_past_the_limit_is_shown_as_typed_with_its_pictures():
+    page = shown("word " * 6000 + r"\begin{a} " * 100_000 + "![](a.png)", {"a.png": picture()})
+    assert page.pre.text.count(r"\begin{a}") == 100_000 and drawn(page).size == (40, 20)

@@ -42,6 +42,8 @@ LAYOUT = {
 TAG = re.compile(r"""</?(\w+)(?:\s+[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'>]+))*\s*/?>""")
 ATTRIBUTE = re.compile(r"""([\w-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s"'>]+?(?=/?>|\s))""")
 PASTED = re.compile(r"""data:image/[\w+.-]+;base64,(?:[\w+/=\s]++(?=["')])|[\w+/=]+)""", re.A)
+# The parser is quadratic in unclosed formulas, so text past this length is shown as typed.
+LONGEST = 30_000
 WEB = re.compile(r"https?://")
 
 
@@ -127,9 +129,12 @@ class _WithoutHtmlBlocks(MathBlockParser):
 def markdown(text: str, images: dict[str, str] | None = None) -> str:
     """Someone else's Markdown, with every word of it in sight."""
     text, images = _without_pasted(text, images or {})
-    return _CLEANER.clean(
-        str(MarkdownWithMath(_StudentRenderer(images), _WithoutHtmlBlocks())(text))
-    )
+    renderer, rest = _StudentRenderer(images), text[LONGEST:]
+    html = str(MarkdownWithMath(renderer, _WithoutHtmlBlocks())(text[:LONGEST]))
+    if rest:
+        named = (name for name in images if file_name(name) in rest)
+        html += f"<pre>{escape(rest)}</pre>" + "".join(renderer.image("", n) for n in named)
+    return _CLEANER.clean(html)
 
 
 @lru_cache(maxsize=256)
