@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from autograder.course import by_hand
 from autograder.errors import UserError
+from autograder.lms.tables import write_lab_table
 from autograder.marking.overrides import set_score, spread, unset_score
 from autograder.marking.sharing import deal
 from classroom import FULL, feedback, grade, hand_in, mark, notebook, results, run, total, with_cell
@@ -262,6 +263,8 @@ def test_a_student_with_only_a_pdf_is_given_a_score_and_the_reason_is_kept(lab):
     assert total(results(lab)["student07"]) == 20
     with lab.course.gradebook() as book:
         assert book.find_submission(lab.name, "student07").score == pytest.approx(20)
+    write_lab_table(lab, list(results(lab).values()), table := lab.course.root / "table.csv")
+    assert f"student07,{',' * len(lab.exercises)},0,20,28,graded" in table.read_text("utf-8")
     shown = words(feedback(lab, "student07"))
     assert "Total 20 / 28" in shown and "the PDF" not in shown and "Exercise" not in shown
     set_score(lab, "student07", 21, scope="", reason="On appeal")

@@ -135,7 +135,7 @@ def _question(scheme: Scheme) -> dict[str, Any]:
 
 def _summary(lab: Lab, items: list[Item], pages: list[str]) -> list[str]:
     if not items:
-        return [f"{lab.name}: nothing is left to mark."]
+        return [f"{lab.name}: no graded submission has an answer left to mark."]
     answers = sum(len(item.students) for item in items)
     return [
         f"{lab.name}: {answers} answer(s) to mark, {len(items)} of them different.",
