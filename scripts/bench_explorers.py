@@ -1,9 +1,10 @@
-"""Time each explorer from a key press to new pixels in JupyterLab, against `interact`.
+"""Time each explorer from a key press to new pixels in JupyterLab.
 
-The baseline draws the same figure inline, from the same fits, already made. Every position that is
-timed is one that has not been shown before. Give a folder to keep a screenshot of each explorer.
+Every position that is timed is one that has not been shown before. To time an older checkout, run
+this with that one's Python.
 """
 
+import argparse
 import statistics
 import sys
 import tempfile
@@ -12,10 +13,19 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page
 
-from browser import find_chromium, jupyterlab, open_notebook, open_page, run_cell, write_notebook
+from browser import (
+    command,
+    find_chromium,
+    jupyterlab,
+    open_notebook,
+    open_page,
+    run_cell,
+    write_notebook,
+)
 from lab_explorers import Found, explorers
 
 MOVES = 20
+PICTURE = ".jp-OutputArea img:not(.labkit-still img)"
 BASELINE = """import ipywidgets, matplotlib.pyplot as plt
 explorer = {name}({arguments})
 sliders = explorer.sliders()
@@ -29,16 +39,19 @@ def plot(**position):
     plt.show()"""
 MEMORY = "import psutil; print(psutil.Process().memory_info().rss // 2**20)"
 # Presses an arrow key on the slider with most positions, and waits until the new picture has been
-# decoded and the browser is about to paint it.
-TIME_MOVES = """async (cell, moves) => {
+# decoded and the browser is about to paint it. While fits run, it rests until they have resumed.
+TIME_MOVES = """async (cell, [moves, whileFitting]) => {
     const range = h => h.closest('.noUi-target').noUiSlider.options;
     const steps = h => (range(h).range.max - range(h).range.min) / range(h).step;
     const handles = [...cell.querySelectorAll('.noUi-handle')];
     const handle = handles.sort((a, b) => steps(b) - steps(a))[0];
     const key = +handle.ariaValueNow === +handle.ariaValueMax ? 'ArrowLeft' : 'ArrowRight';
-    const picture = () => cell.querySelector('.jp-OutputArea img');
+    const picture = () => cell.querySelector('.jp-OutputArea img:not(.labkit-still img)');
     const times = [];
     for (let move = 0; move < moves; move++) {
+        const rest = (whileFitting ? 250 : 100) + 17 * Math.random();
+        await new Promise(done => setTimeout(done, rest));
+        if (whileFitting && !cell.querySelector('progress')) break;
         const before = picture().src, start = performance.now();
         const changed = new Promise(done => {
             const watch = new MutationObserver(() => {
@@ -51,54 +64,66 @@ TIME_MOVES = """async (cell, moves) => {
         await picture().decode();
         await new Promise(requestAnimationFrame);
         times.push(performance.now() - start);
-        await new Promise(rest => setTimeout(rest, 120 + 17 * Math.random()));
     }
     return times;
 }"""
 
 
-def median_ms(cell: Locator) -> float:
-    cell.locator(".jp-OutputArea img").scroll_into_view_if_needed()
-    cell.page.wait_for_timeout(1000)
-    return statistics.median(cell.evaluate(TIME_MOVES, MOVES))
+def median_ms(cell: Locator, while_fitting: bool = False) -> str:
+    cell.locator(PICTURE).scroll_into_view_if_needed()
+    cell.page.wait_for_timeout(400)
+    times = cell.evaluate(TIME_MOVES, [MOVES, while_fitting])
+    return f"{statistics.median(times):.0f}" if times else "–"
 
 
-def measure(page: Page, found: Found, shots: Path | None) -> str:
+def measure(page: Page, found: Found, args: argparse.Namespace) -> list[str]:
     run_cell(page, 0)
     start = time.perf_counter()
     cell = run_cell(page, 1)
-    cell.locator(".labkit-explorer img").wait_for()
-    first = time.perf_counter() - start
-    page.wait_for_timeout(1000)
-    cell.locator("progress").wait_for(state="detached")
-    fitted = time.perf_counter() - start
-    ours = median_ms(cell)
-    if shots:
-        cell.locator(".labkit-explorer").screenshot(path=shots / f"{found.name}.png")
+    cell.locator(PICTURE).wait_for()
+    first = whole = time.perf_counter() - start
+    page.wait_for_timeout(300)
+    if is_fitting := cell.locator("progress").count():
+        cell.locator("progress").wait_for(state="detached")
+        whole = time.perf_counter() - start
+    idle = median_ms(cell)
+    if args.shots:
+        cell.locator(".labkit-explorer").screenshot(path=args.shots / f"{found.name}.png")
     memory = run_cell(page, 2).locator(".jp-OutputArea-output").inner_text().strip()
-    theirs = median_ms(run_cell(page, 3))
-    figures = (
-        f"{ours:.0f} | {theirs:.0f} | {ours / theirs:.2f} | {first:.1f} | {fitted:.0f} | {memory}"
+    theirs = [median_ms(run_cell(page, 3))] if args.interact else []
+    busy = median_ms(run_cell(page, 1), while_fitting=True) if is_fitting else "–"
+    return [found.name, idle, busy, f"{first:.1f}", f"{whole:.1f}", memory, *theirs]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="explorers, such as Variance; default: all")
+    parser.add_argument("--shots", type=Path, help="a folder for a screenshot of each")
+    parser.add_argument(
+        "--interact",
+        action="store_true",
+        help="also time the same figure, from the same fits, drawn inline by `interact`",
     )
-    return f"| {found.name} | {figures} |"
-
-
-def main(shots: Path | None) -> None:
+    args = parser.parse_args()
     chromium = find_chromium() or sys.exit(
         "Chromium is not on PATH, and CHROMIUM does not name it."
     )
-    print(
-        "| Explorer | Ours, ms | interact, ms | Ratio | First picture, s | All fits, s | Kernel, "
-        "MB |"
-    )
-    for found in explorers():
-        with tempfile.TemporaryDirectory() as folder:
-            cells = [found.preamble(), found.show(), MEMORY, BASELINE.format(**vars(found))]
-            write_notebook(Path(folder, "bench.ipynb"), cells)
-            with jupyterlab(Path(folder), dark=True) as url, open_page(chromium) as page:
-                open_notebook(page, url("lab/tree/bench.ipynb"))
-                print(measure(page, found, shots), flush=True)
+    columns = ["Explorer", "Move, ms", "While fitting, ms", "First picture, s", "Whole, s"]
+    print("|", " | ".join([*columns, "Kernel, MB", *["`interact`, ms"] * args.interact]), "|")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        jupyterlab(Path(folder), dark=True) as url,
+        open_page(chromium) as page,
+    ):
+        for found in explorers():
+            if found.name in (args.names or [found.name]):
+                cells = [found.preamble, found.show(), MEMORY, BASELINE.format(**vars(found))]
+                write_notebook(Path(folder, f"{found.name}.ipynb"), cells)
+                open_notebook(page, url(f"lab/tree/{found.name}.ipynb") + "&reset")
+                print("|", " | ".join(measure(page, found, args)), "|", flush=True)
+                command(page, "docmanager:save")
+                page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else None)
+    main()

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,6 +16,7 @@ import nbformat
 from playwright.sync_api import Locator, Page, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -40,8 +41,13 @@ def open_page(chromium: str) -> Iterator[Page]:
 
 
 @contextmanager
-def jupyterlab(folder: Path, dark: bool = False) -> Iterator[Callable[[str], str]]:
-    """Serve `folder`. Yields a function from a path, such as `lab/tree/x.ipynb`, to its URL."""
+def jupyterlab(
+    folder: Path, dark: bool = False, program: Sequence[str] = ("jupyterlab",)
+) -> Iterator[Callable[[str], str]]:
+    """Serve `folder`. Yields a function from a path, such as `lab/tree/x.ipynb`, to its URL.
+
+    `program` is a module that starts JupyterLab, and its arguments.
+    """
     with tempfile.TemporaryDirectory() as name:
         home, token = Path(name), secrets.token_hex(16)
         theme = {"theme": "JupyterLab Dark" if dark else "JupyterLab Light"}
@@ -59,7 +65,7 @@ def jupyterlab(folder: Path, dark: bool = False) -> Iterator[Callable[[str], str
         options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
         options += ["--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"]
         with (home / "log").open("w") as log:
-            command = [sys.executable, "-m", "jupyterlab", *options]
+            command = [sys.executable, "-m", *program, *options]
             server = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
         try:
             port = _port(server, home)
@@ -80,9 +86,7 @@ def _port(server: subprocess.Popen, home: Path) -> int:
 
 def open_notebook(page: Page, url: str) -> None:
     page.goto(url)
-    page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
-    )
+    page.wait_for_function(IDLE)
 
 
 def command(page: Page, name: str) -> None:

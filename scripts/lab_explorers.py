@@ -3,31 +3,31 @@
 import re
 from dataclasses import dataclass
 
-from autograder.lab import rehearsal
-from autograder.lab.shipped import lab_names
+import nbformat
 
-SHOW = re.compile(r"(from labkit\.explorers\.\w+ import (\w+))\s+\2\.show\((.*)\)")
+from autograder.paths import SOLUTIONS
+
+SHOW = re.compile(r"(from labkit\.explorers\.\w+ import (\w+))$.*^\2\.show\((.*)\)", re.M | re.S)
 
 
 @dataclass
 class Found:
-    lab: str
-    name: str
-    imports: str
-    arguments: str
+    """`preamble` is the lab's set-up and answers, and the explorer's import."""
 
-    def preamble(self) -> str:
-        return (
-            "from autograder.lab import "
-            f"rehearsal\nglobals().update(rehearsal.load({self.lab!r}))\n{self.imports}\n"
-        )
+    name: str
+    preamble: str
+    arguments: str
 
     def show(self) -> str:
         return f"{self.name}.show({self.arguments})"
 
 
 def explorers() -> list[Found]:
-    cells = (
-        (lab, SHOW.search(cell.source)) for lab in lab_names() for cell in rehearsal.lab_cells(lab)
-    )
-    return [Found(lab, match[2], match[1], match[3]) for lab, match in cells if match]
+    found = []
+    for path in sorted(SOLUTIONS.glob("**/[0-9]*.ipynb")):
+        code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+        # Set-up and answer cells are nbgrader's, and have no points.
+        given = [c.source for c in code if c.metadata.get("nbgrader", {}).get("grade") is False]
+        matches = filter(None, (SHOW.search(cell.source) for cell in code))
+        found += [Found(one[2], "\n".join([*given, one[1], ""]), one[3]) for one in matches]
+    return found

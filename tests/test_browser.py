@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from browser import command, jupyterlab, open_notebook, run_cell, write_notebook
+from browser import IDLE, command, jupyterlab, open_notebook, run_cell, write_notebook
 from classroom import ADABOOST, FULL, feedback, grade, notebook, place, released, results, with_cell
 from lab_explorers import explorers
 
@@ -30,7 +30,7 @@ def test_every_explorer_answers_its_sliders(page, tmp_path):
         "from labkit.explorers.bagger import YourBagger\ndef Unfinished(num_classifiers): raise "
         "{}\nYourBagger.show(Unfinished)"
     )
-    sources = [one.preamble() + one.show() for one in found]
+    sources = [one.preamble + one.show() for one in found]
     write_notebook(
         tmp_path / "all.ipynb",
         [*sources, blank.format("NotImplementedError"), blank.format("KeyError('<b>')")],
@@ -45,6 +45,7 @@ def test_every_explorer_answers_its_sliders(page, tmp_path):
             )
             expect(caption).to_contain_text(".")
             box = image.bounding_box()
+            expect(cell.locator(".labkit-still")).to_be_hidden()
             assert box["x"] + box["width"] <= 1280
             for handle in cell.locator(".noUi-handle").all():
                 before, text = picture(cell), caption.inner_text()
@@ -61,10 +62,45 @@ def test_every_explorer_answers_its_sliders(page, tmp_path):
                 text = caption.inner_text()
                 cell.get_by_text("Draw a new training set").click()
                 expect(caption).not_to_have_text(text, use_inner_text=True)
-        expect(run_cell(page, len(found))).to_contain_text("Finish the exercises above")
-        expect(run_cell(page, len(found) + 1)).to_contain_text("stopped with KeyError: '<b>'")
+        expect(run_cell(page, len(found))).to_contain_text("This cell uses your Unfinished")
+        expect(run_cell(page, len(found) + 1)).to_contain_text("KeyError: '<b>'")
         command(page, "docmanager:save")
     assert (tmp_path / "all.ipynb").stat().st_size < 120_000 * len(found)
+
+
+def test_student_starts_answers_in_words_and_comes_back(page, tmp_path):
+    lab = "02_bagging_sweeps"
+    with jupyterlab(tmp_path, program=["autograder", "start"]) as url:
+        page.goto(url(""))
+        first = page.locator(".jp-MarkdownViewer li a").first
+        expect(first).to_contain_text("Lab 02")
+        assert page.locator("[title='Create Assignment']").count() == 0
+        first.click()
+        page.wait_for_function(IDLE)
+
+        page.get_by_text("YOUR ANSWER HERE").first.click()
+        for key in ("Enter", "Control+a", *"dd", "Shift+Enter"):  # A shortcut in command mode.
+            page.keyboard.press(key)
+        cell = run_cell(page, place(released(lab), "explore-forest"))
+        slider, still = cell.locator(".noUi-handle").first, cell.locator(".labkit-still img")
+        expect(slider).to_be_visible()
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        expect(still).to_be_visible()
+        expect(slider).to_be_hidden()
+
+        shown = run_cell(page, place(released(lab), "first")).locator(".jp-OutputArea")
+        expect(shown).to_contain_text("Run the set-up cell first")
+        expect(shown.locator("[data-mime-type$=stderr]")).to_be_hidden()
+        command(page, "docmanager:save")
+        table = run_cell(page, place(released(lab), "progress")).locator(".labkit-summary")
+        expect(table.locator("tr", has_text="Question 1")).to_contain_text("Answered")
+        expect(table.locator("tr", has_text="Question 2")).to_contain_text("Unanswered")
+
+        command(page, "docmanager:save")
+        open_notebook(page, url(f"lab/tree/{lab}/{lab}.ipynb"))
+        expect(still).to_be_visible()
+        expect(cell.get_by_text("model not found")).to_be_attached()
+        expect(cell.get_by_text("model not found")).to_be_hidden()
 
 
 def drag_to_the_end_and_play(page, cell, caption):
