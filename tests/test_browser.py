@@ -78,7 +78,7 @@ def test_student_starts_answers_in_words_and_comes_back(page, tmp_path):
         first.click()
         page.wait_for_function(IDLE)
 
-        page.get_by_text("YOUR ANSWER HERE").first.click()
+        page.locator(".jp-RenderedMarkdown p", has_text="YOUR ANSWER HERE").first.click()
         for key in ("Enter", "Control+a", *"dd", "Shift+Enter"):  # A shortcut in command mode.
             page.keyboard.press(key)
         cell = run_cell(page, place(released(lab), "explore-forest"))

@@ -73,7 +73,7 @@ def sweep(
     `enough` marks the point of diminishing returns.
     """
     _, ax = plt.subplots()
-    _band(ax, values, scores, "o-", BLUE, f"Mean of {len(scores)} seeds, and their range")
+    _band(ax, values, scores, "o-", BLUE, f"Mean of {len(scores)} seeds, and range")
     if len(yours):
         ax.plot(values[: len(yours)], yours, "x", color="black", markersize=8, label="Your sweep")
     ax.axhline(one_tree, color=GREY, linestyle="--", label="One tree on all rows")
@@ -81,7 +81,7 @@ def sweep(
         ax.axvline(enough, color=RED, linestyle=":", label=f"Good enough: {enough:g}")
     _settings_axis(ax, setting, values)
     ax.set_ylabel("Test accuracy")
-    ax.legend(loc="lower right")
+    ax.legend(loc="upper left")
     plt.show()
 
 

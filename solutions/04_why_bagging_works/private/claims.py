@@ -18,8 +18,8 @@ assert np.allclose(measured, predicted, rtol=0.1) and min(measured) > rho * sigm
 outvoted = np.random.default_rng(0).binomial(501, [0.6, 0.4], (1000, 2)) < 251
 assert np.allclose(outvoted.mean(axis=0), [0, 1], atol=0.01)
 assert scores["One member of your forest"] < scores["One member of your bagger"]
-assert scores["Your forest of 30"] > scores["Your bagger of 30"]
-assert abs(scores["Your forest of 30"] - scores["scikit-learn's forest of 30"]) < 0.02
+assert scores["Your forest of 40"] > scores["Your bagger of 40"]
+assert abs(scores["Your forest of 40"] - scores["scikit-learn's forest of 40"]) < 0.02
 assert yours == forest.oob_score_ and abs(yours - forest.score(X_test, y_test)) < 0.01
 assert forest.score(X_train, y_train) > 0.999
 
