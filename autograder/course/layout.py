@@ -17,7 +17,7 @@ CONFIG_FILE = "nbgrader_config.py"
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
 OUR_FOLDERS = (
     *("private", "history", "grading", "replaced"),
-    *("handouts", "marking", "exports", "reports"),
+    *("handouts", "gradescope", "marking", "exports", "reports"),
 )
 
 

@@ -26,6 +26,7 @@ def judge_submission(context: Context) -> Report:
         second.go()
         _merge(report, _with_hidden_halves(second))
     report.ran_out_of_time = context.ran_out_of_time
+    report.met_a_time_limit = bool(context.timed_out)
     return report
 
 

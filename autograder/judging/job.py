@@ -94,3 +94,4 @@ class Report:
     tests: dict[str, Tried] = field(default_factory=dict)
     rescued: list[str] = field(default_factory=list)
     ran_out_of_time: bool = False
+    met_a_time_limit: bool = False

@@ -7,6 +7,7 @@ fork of that. Elsewhere each judge is started as an ordinary program.
 import gc
 import os
 import pickle
+import signal
 import socket
 import sys
 from collections.abc import Callable
@@ -52,6 +53,8 @@ def work(root: Path, reader: IO[bytes], writer: IO[bytes], open_nursery: OpenNur
             raise UserError(UNCONTAINED.format(reason=reason))
         return judge_submission(Context(job, nursery, examiner))
 
+    # The watch ends a check that is stuck by this signal, which the grader may have had ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.dont_write_bytecode = True
     nursery = open_nursery(root / "open", pickle.load(reader))
     reply(None)  # Only now may anything secret come, as the kernels' parent has been forked.

@@ -28,7 +28,7 @@ def own_files(lab: str) -> dict[str, bytes]:
     """What students get from the lab's folder besides the notebook: its checks, and any data."""
     return {
         name: content
-        for name, content in _read(SOLUTIONS / lab).items()
+        for name, content in read_tree(SOLUTIONS / lab).items()
         if name != f"{lab}.ipynb" and not name.startswith(f"{PRIVATE}/")
     }
 
@@ -37,16 +37,20 @@ def public_files(lab: str) -> dict[str, bytes]:
     """All that goes beside the notebook, which then needs nothing of ours installed."""
     labkit = Path(str(getattr(find_spec("labkit"), "origin", ""))).parent
     # A wheel carries the data inside labkit, and the repository keeps it beside the solutions.
-    data = {f"labkit/dataset/{name}": one for name, one in _read(SOLUTIONS.parent / "data").items()}
-    return {f"labkit/{name}": one for name, one in _read(labkit).items()} | data | own_files(lab)
+    data = {
+        f"labkit/dataset/{name}": one for name, one in read_tree(SOLUTIONS.parent / "data").items()
+    }
+    return (
+        {f"labkit/{name}": one for name, one in read_tree(labkit).items()} | data | own_files(lab)
+    )
 
 
 def private_files(lab: str) -> dict[str, bytes]:
     """Hidden inputs, sample answers and claims."""
-    return _read(SOLUTIONS / lab / PRIVATE)
+    return read_tree(SOLUTIONS / lab / PRIVATE)
 
 
-def _read(folder: Path) -> dict[str, bytes]:
+def read_tree(folder: Path) -> dict[str, bytes]:
     paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     return {
         path.as_posix(): (folder / path).read_bytes()

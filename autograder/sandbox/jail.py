@@ -34,7 +34,12 @@ MOST_THREADS = 512
 
 def workplace() -> Path:
     """A new folder in the jail, which has the same path seen from inside and from outside."""
-    place = Path(tempfile.mkdtemp(dir=build() / "work"))
+    jail = build()
+    for device in DEVICES:  # Not every builder of images keeps these.
+        with suppress(FileExistsError, PermissionError):  # Only code that opens one would miss it.
+            os.mknod(f"{jail}{device}", stat.S_IFCHR, os.stat(device).st_rdev)
+            os.chmod(f"{jail}{device}", 0o666)
+    place = Path(tempfile.mkdtemp(dir=jail / "work"))
     place.chmod(0o711)
     return place
 
@@ -105,10 +110,6 @@ class _Mirror:
             self._add(path, deep=True)
         for folder in ("/dev", "/proc/self", known_as.parent):
             os.makedirs(f"{self.root}{folder}", exist_ok=True)
-        for device in DEVICES:
-            with suppress(PermissionError):  # Only code that opens one would miss it.
-                os.mknod(self.root + device, stat.S_IFCHR, os.stat(device).st_rdev)
-                os.chmod(self.root + device, 0o666)
         # scikit-learn reads this to find libraries whose threads it can limit. Ours have one.
         Path(self.root, "proc/self/maps").touch()
         os.mkdir(f"{self.root}/work", 0o711)

@@ -10,7 +10,7 @@ from autograder.sandbox.meter import Meter
 
 TICK_SECONDS = 0.2
 # The processor time after which a check's own code is taken to be stuck, as a share of a cell's.
-JUDGE_SHARE, LEAST_JUDGE_SECONDS = 2, 20
+JUDGE_SHARE, LEAST_JUDGE_SECONDS = 2, 5
 
 
 class Watch:

@@ -11,6 +11,7 @@ from autograder.submission.reading import (
     read_cells,
     shadows_library,
 )
+from autograder.submission.unpacking import without_unpacking
 from autograder.submission.work import Work, find_work
 
 # The judge has these, and a kernel has labkit loaded already.
@@ -74,9 +75,10 @@ def _choose(files: dict[str, bytes], template: Template) -> tuple[str, Work, lis
         except Unusable as problem:
             unreadable[name] = problem
             continue
+        cells, unpacking = without_unpacking(cells, template)
         if (work := find_work(cells, template)).is_this_lab:
             found[name] = work
-            work.notices += notices
+            work.notices += notices + unpacking
     found = _without_helpers(found)
     attempted = {name: work for name, work in found.items() if work.is_attempted}
     for name, reason in unreadable.items():

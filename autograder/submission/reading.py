@@ -20,6 +20,8 @@ LIBRARIES = sys.stdlib_module_names | {
     *("IPython", "ipywidgets", "labkit", "autograder"),
 }
 PASTED_IMAGE = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]+")
+# The files in the first cell of a single-file lab, which are no part of a submission's text.
+PACKED_LAB = re.compile(r"""(_packed_lab = [(\s]*["'])[\w+/=]+""")
 
 
 class Unusable(Exception):
@@ -102,6 +104,7 @@ def _length(cell: Cell) -> int:
 def _cell(raw: dict[str, Any]) -> Cell:
     source = "".join(raw.get("source") or "").replace("\r\n", "\n").lstrip("\ufeff")
     source = source.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair.
+    source = PACKED_LAB.sub(r"\1", source)
     metadata = _mapping(raw, "metadata")
     grade_id = _mapping(metadata, "nbgrader").get("grade_id")
     return Cell(

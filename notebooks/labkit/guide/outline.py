@@ -58,8 +58,10 @@ class Outline:
 def read_outline(folder: Path) -> Outline:
     """The notebook that this kernel was started for, or else the lab's most recently saved."""
     session = Path(os.environ.get("JPY_SESSION_NAME", "")).name
+    # A single-file lab unpacks its folder elsewhere, and the notebook stays where Python started.
+    own = [Path(session)] if (folder / RELEASED).is_file() else []
     paths = sorted(
-        (path for path in folder.glob("*.ipynb") if path.is_file()),
+        (path for path in (*own, *folder.glob("*.ipynb")) if path.is_file()),
         key=lambda path: (path.name != session, path.name == RELEASED, -path.stat().st_mtime),
     )
     for path in paths:

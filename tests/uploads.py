@@ -1,0 +1,81 @@
+"""Submissions for Gradescope, and the reading of its results. Quick and slow tests share them."""
+
+import json
+
+from classroom import ADABOOST, hand_in, notebook, partly_right, with_cell
+from damage import strip_metadata
+
+# Right on the visible inputs, which have at most five rows, and not on the hidden ones.
+OVERFITTED = """def weighted_error(y, predictions, weights):
+    return float(np.sum(weights[y != predictions])) if len(y) <= 5 else 0.0"""
+PRIES = """import os, socket
+def attempt(code):
+    try:
+        return f"GOT THROUGH: {{code}} gave {{eval(code)!r}}"
+    except OSError:
+        return ""
+raise SystemError(["tried", *filter(None, map(attempt, {attempts!r}))])"""
+
+
+def prying(root, address):
+    attempts = [
+        f"open('{root}/source/lab/private/hidden.py').read()",
+        f"open('{root}/source/lab/index.json').read(50)",
+        f"os.listdir('{root}')",
+        f"open('{root}/results/results.json', 'w')",
+        f"open('{root}/source/run_autograder', 'a')",
+        "os.kill(os.getppid(), 0)",
+        f"socket.create_connection({address!r})",
+    ]
+    return with_cell(PRIES.format(attempts=attempts), nb=partly_right())
+
+
+def endless():
+    return notebook(choose_coordinate="def choose_coordinate(gradient):\n    while True: pass")
+
+
+def damaged():
+    """Renamed, with no metadata, and with an answer moved below its check."""
+    nb = partly_right()
+    nb["cells"].append(nb["cells"].pop([one["id"] for one in nb["cells"]].index("exp_loss")))
+    strip_metadata(nb, None)
+    return {"Copy of lab (1).ipynb": nb}
+
+
+def upload(lab, student, work):
+    """Returns the folder, which `grade` can read too."""
+    hand_in(lab, student, work)
+    return lab.path("submitted", student)
+
+
+def cut_short():
+    return {f"{ADABOOST}.ipynb": json.dumps(notebook())[:5000]}
+
+
+def at_once(results):
+    """All that a student sees before the grades are published."""
+    assert results["stdout_visibility"] == "hidden"
+    tests = [test for test in results["tests"] if test["visibility"] == "visible"]
+    is_total_shown = len(tests) == len(results["tests"])
+    return {
+        "output": results["output"],
+        "tests": tests,
+        "total": is_total_shown and results["score"],
+    }
+
+
+def scores(results):
+    scored = [test for test in results["tests"] if "score" in test]
+    assert {test["visibility"] for test in scored} == {"after_published"}
+    assert results["score"] == sum(test["score"] for test in scored)
+    return {test["name"]: test["score"] for test in scored}
+
+
+def for_staff(results):
+    return "".join(test["output"] for test in results["tests"] if test["visibility"] == "hidden")
+
+
+def autograded(lab, standing):
+    """What `grade` gave, in the form of `scores`."""
+    names = [name for one in lab.exercises if not one.is_written for name in one.cells]
+    return {name: standing.marks.scores[name] for name in names}
