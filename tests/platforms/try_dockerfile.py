@@ -1,0 +1,67 @@
+"""The Dockerfile's steps, and the recipe that uses it, in a fresh root with no Landlock."""
+
+import json
+import shutil
+
+import pytest
+
+from autograder.course.folders import Course
+from autograder.paths import PACKAGE
+from classroom import ADABOOST, FULL, hand_in, notebook, partly_right, results, total, with_cell
+from platforms.container import Image
+
+CLONE = PACKAGE.parent
+
+
+def copy_context(to):
+    for line in (CLONE / ".dockerignore").read_text().splitlines():
+        if line.startswith("!"):
+            (to / line[1:]).parent.mkdir(parents=True, exist_ok=True)
+            copy = shutil.copytree if (CLONE / line[1:]).is_dir() else shutil.copy
+            copy(CLONE / line[1:], to / line[1:])
+
+
+@pytest.fixture(scope="module")
+def image(tmp_path_factory):
+    image = Image(tmp_path_factory.mktemp("image"))
+    lines = (CLONE / "Dockerfile").read_text().replace("\\\n", "").splitlines()
+    for word, rest in (line.split(" ", 1) for line in lines if line[:1].isupper()):
+        if word == "COPY":
+            copy_context(image.new_layer() / rest.removeprefix(". /"))
+        elif word == "RUN":
+            image.build(rest)
+        elif word == "ENV":
+            image.environment |= dict(pair.split("=") for pair in rest.split())
+        else:
+            assert f"{word} {rest}" in ("FROM debian:12-slim", "WORKDIR /course", 'CMD ["bash"]')
+    yield image
+    shutil.rmtree(image.folder)
+
+
+def test_a_course_is_made_and_graded_and_prying_fails(image, tmp_path):
+    def inside(command):
+        ran = image.run(f"cd /course; {command}", shared=[(tmp_path, "/course")], offline=True)
+        print(f"$ {command}    ({ran.seconds:.0f} s)\n{ran.said}")
+        assert ran.status == 0
+        return ran.said
+
+    inside(f"ensemble-labs init .; ensemble-labs handout {ADABOOST} --single-file")
+    lab = Course.at(tmp_path).lab(ADABOOST)
+    (hidden,) = inside(f"find /opt -path '*/{ADABOOST}/private/hidden.py'").split()
+    secrets, prying = (
+        ["/course/gradebook.db", f"/course/private/{ADABOOST}/hidden.py", hidden],
+        None,
+    )
+    for path in secrets:
+        prying = with_cell(f"open({path!r}, 'rb').read()", nb=prying)
+    prying = with_cell("import os; assert os.getuid() == 0", nb=prying)
+    for student, work in {"right": notebook(), "wrong": partly_right(), "prying": prying}.items():
+        hand_in(lab, student, work)
+    # Docker Desktop lets every user in a container read and write a shared folder.
+    inside(f"chmod -R a+rwX .; ensemble-labs grade {ADABOOST}; ensemble-labs report {ADABOOST}")
+    totals = {student: total(standing) for student, standing in results(lab).items()}
+    assert totals == {"right": FULL, "wrong": FULL - 3, "prying": FULL}
+    cells = json.loads(lab.notebook("autograded", "prying").read_text())["cells"]
+    errors = [c["outputs"][0]["traceback"][-1] for c in cells if c["id"].startswith("own-")]
+    kinds = [error.partition(":")[0].strip() for error in errors]
+    assert kinds == ["AssertionError", *["FileNotFoundError"] * len(secrets)]
