@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 
@@ -48,8 +49,8 @@ def test_run_all_passes_every_check_of_a_finished_lab(on_colab, tmp_path, lab):
     nb["cells"][-1]["source"] += "\nimport ipywidgets; print(ipywidgets.__version__)"
     ran = run_all(nb, tmp_path)
     assert shown(ran).rstrip().endswith("7.7.1")
-    cards = [line for line in shown(ran).splitlines() if line.startswith(("✗", "○", "!"))]
-    assert {card for card in cards if "sliders are asleep" not in card} == set()
+    cards = re.findall(r"^[✗○!] (?!The sliders are asleep| ).*", shown(ran), re.M)
+    assert cards == [] and "Nothing here is left to do" in shown(ran, "progress")
     outputs = [output for cell in ran.cells for output in cell.get("outputs", ())]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     forms = {form for output in outputs for form in output.get("data", ())}
@@ -93,5 +94,6 @@ def test_in_a_browser(colab, page, tmp_path, monkeypatch, where):
         assert image.screenshot() != picture
         page.screenshot(path=tmp_path / "explorer.png")
         command(page, "docmanager:save")
+    monkeypatch.undo()
     scored = judged(json.loads((tmp_path / "lab.ipynb").read_text()))
     assert (earned(scored), scored.repairs, scored.attention) == (FULL - 3, [], [])
