@@ -15,7 +15,7 @@ import damage
 from autograder.errors import UserError
 from autograder.lab.shipped import lab_names, public_files
 from autograder.platforms.single_file import single_file
-from autograder.submission.unpacking import ADDED_TO
+from autograder.submission.unpacking import ADDED_TO, TITLE
 from classroom import (
     ADABOOST,
     FULL,
@@ -31,6 +31,7 @@ from classroom import (
     results,
     run,
     total,
+    with_cell,
 )
 from editing import editing, named
 from single import handout, run_all, shown
@@ -140,6 +141,15 @@ def test_no_work_is_lost_when_cells_are_merged_into_the_first():
     whole = "\n\n".join(one["source"] for one in nb["cells"] if one["cell_type"] == "code")
     scored = judged({"cells": [cell(whole)]})
     assert earned(scored) == FULL - 3 and "_unpack" not in json.dumps(scored.cells)
+
+
+def test_a_cell_is_not_dropped_for_having_its_id_or_quoting_its_title():
+    nb = notebook(learner_weight="def learner_weight(e): return np.log((1 - e) / e) * HALF")
+    nb = handout(ADABOOST, with_cell("HALF = 0.5", nb=nb))
+    nb["cells"][place(nb, "setup") + 1]["id"] = nb["cells"][0].pop("id")
+    nb["cells"][place(nb, "why_descent")]["source"] = f"{TITLE}\nIt descends the loss."
+    scored = judged(nb)
+    assert earned(scored) == FULL and "It descends the loss." in json.dumps(scored.cells)
 
 
 def test_the_command_packs_the_course_s_own_lab_with_its_pictures_and_files(lab, tmp_path):

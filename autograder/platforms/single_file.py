@@ -11,13 +11,13 @@ from nbformat import NotebookNode
 
 from autograder.errors import UserError
 from autograder.submission.pictures import find_picture, pictures
-from autograder.submission.unpacking import CELL_ID, PICTURE, TITLE
+from autograder.submission.unpacking import CELL_ID, LAST_LINE, PICTURE, TITLE
 from labkit.guide.outline import RELEASED
 
 MOST_BYTES = 1_000_000
 ON_ARRIVAL = Path(__file__).with_name("on_arrival.py")
-# zlib, since some builds of Python lack the other compressors. `submission.unpacking` knows this
-# cell by its title and by the name `_packed_lab`, which must stay on its last line.
+# zlib, since some builds of Python lack the other compressors. Grading knows this cell by its
+# title, its last line and the name `_packed_lab`, so handouts that are out need those kept.
 SOURCE = """#@title {title} {{ display-mode: "form" }}
 _packed_lab = "{packed}"
 
@@ -31,7 +31,7 @@ def _unpack(packed):
     runpy.run_path(os.path.join(folder, ".on_arrival.py"))["settle_in"](folder)
 
 
-_unpack(_packed_lab)"""
+{last_line}"""
 # Folded and locked, as Colab and JupyterLab each spell it.
 FOLDED = {
     "cellView": "form",
@@ -49,7 +49,7 @@ def single_file(name: str, release: dict[str, bytes]) -> bytes:
     for cell in notebook.cells:
         _inline_pictures(cell, files)
     packed = _pack(files | {".on_arrival.py": ON_ARRIVAL.read_bytes()})
-    source = SOURCE.format(title=TITLE, packed=packed)
+    source = SOURCE.format(title=TITLE, packed=packed, last_line=LAST_LINE)
     first = nbformat.v4.new_code_cell(source, id=CELL_ID, metadata=FOLDED)
     if notebook.nbformat_minor < 5:
         del first["id"]

@@ -40,7 +40,10 @@ class Nursery:
         method = confine.Method.best()
         if method.is_jail:
             os.umask(0o022)  # Other users are to read labkit.
-            root = jail.workplace()
+            try:
+                root = jail.workplace()
+            except OSError as error:
+                method = confine.Method(what_is_missing=f"its jail could not be made ({error})")
         public = _load(labkit, root)
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         serve = partial(forks.serve, root=str(root), prepare=partial(_prepare, method))

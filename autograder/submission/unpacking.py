@@ -9,8 +9,9 @@ from autograder.submission.recognising import DEFINITION
 
 CELL_ID = "unpack-the-lab"
 TITLE = "Run this cell first. It unpacks the lab's data and checks."
-# From the first line that only this cell has to the last. Editors lose ids, and split cells.
-OURS = re.compile(rf"^.*(?:{re.escape(TITLE)}|_packed_lab\b)(?:(?s:.*)_packed_lab\b)?.*", re.M)
+LAST_LINE = "_unpack(_packed_lab)"
+# A line that only this cell has. Editors lose and move ids, and split cells.
+OURS = re.compile(rf"^.*(?:{re.escape(TITLE)}|\b_packed_lab\b).*", re.M)
 # What comes before the address of a picture, and that address.
 PICTURE = re.compile(r"""(!\[[^\]]*\]\(<?|<img\b[^>]*\bsrc=["'])([^\s"'<>)]+)""")
 ADDED_TO = "What was added to the cell that unpacks the lab was not run."
@@ -19,17 +20,24 @@ ADDED_TO = "What was added to the cell that unpacks the lab was not run."
 def without_unpacking(cells: list[Cell], template: Template) -> tuple[list[Cell], list[str]]:
     """The other cells, and a notice if one is due. A cell that was merged into it is kept."""
     kept, notices = [], []
-    for cell in cells:
-        if not (CELL_ID in cell.names or TITLE in cell.source or "_packed_lab" in cell.source):
+    by_content = [OURS.search(cell.source) is not None for cell in cells]
+    for cell, is_ours in zip(cells, by_content):
+        if not (is_ours or (CELL_ID in cell.names and not any(by_content))):
             kept.append(_as_released(cell, template))
-            continue
-        rest = OURS.sub("", cell.source).strip("\n")
-        defined = template.answers.keys() & DEFINITION.findall(rest)
-        if defined or template.lines.intersection(lines_of(rest)):
-            kept.append(replace(cell, source=rest))
-        elif rest.strip():
-            notices = [ADDED_TO]
+        elif rest := _rest(cell.source):
+            defined = template.answers.keys() & DEFINITION.findall(rest)
+            if not cell.is_code or defined or template.lines.intersection(lines_of(rest)):
+                kept.append(replace(cell, source=rest))
+            else:
+                notices = [ADDED_TO]
     return kept, notices
+
+
+def _rest(source: str) -> str:
+    """What stands above or below our code."""
+    *above, below = source.split(LAST_LINE)
+    parts = [*(OURS.split(part, maxsplit=1)[0] for part in above), OURS.sub("", below)]
+    return "".join(parts).strip("\n").rstrip()
 
 
 def _as_released(cell: Cell, template: Template) -> Cell:

@@ -51,6 +51,8 @@ def debian():
 class Image:
     """Layers, the newest first. `build` adds one, and `run` throws its own away."""
 
+    has_landlock = False
+
     def __init__(self, folder):
         self.folder, self.layers = folder, [debian()]
         self.environment = {"PATH": "/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", "HOME": "/root"}
@@ -90,7 +92,9 @@ class Image:
             "mkdir -p dev/shm; mount -t tmpfs tmpfs dev/shm; cp /etc/resolv.conf /etc/hosts etc",
             *(f"mkdir -p .{to}; mount --bind {quote(str(at))} .{to}" for at, to in shared),
         ]
-        inside = json.dumps([str(root), command, self.environment | dict(environment)])
+        inside = json.dumps(
+            [str(root), command, self.environment | dict(environment), self.has_landlock]
+        )
         script = "; ".join([*steps, f"exec {sys.executable} {__file__} {quote(inside)}"])
         spaces = ["--mount", "--pid", "--fork", "--kill-child", *["--net"] * offline]
         with _cpu_quota(cores) as join, tempfile.TemporaryFile("w+") as log:
@@ -129,13 +133,14 @@ def _cpu_quota(cores):
         group.rmdir()
 
 
-def _enter(root, command, environment):
+def _enter(root, command, environment, has_landlock):
     import pyseccomp
 
     calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
     calls.set_attr(pyseccomp.Attr.CTL_NNP, 0)
     calls.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
-    calls.load()
+    if not has_landlock:
+        calls.load()
     libc = ctypes.CDLL(None)
     for capability in set(range(64)) - set(DOCKER_CAPABILITIES):
         libc.prctl(PR_CAPBSET_DROP, capability, 0, 0, 0)

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from autograder.course.folders import Course
+from autograder.files import write_whole
 from autograder.paths import PACKAGE
 from classroom import ADABOOST, FULL, hand_in, notebook, partly_right, results, total, with_cell
 from platforms.container import Image
@@ -65,3 +66,26 @@ def test_a_course_is_made_and_graded_and_prying_fails(image, tmp_path):
     errors = [c["outputs"][0]["traceback"][-1] for c in cells if c["id"].startswith("own-")]
     kinds = [error.partition(":")[0].strip() for error in errors]
     assert kinds == ["AssertionError", *["FileNotFoundError"] * len(secrets)]
+
+
+def test_an_ordinary_user_is_contained_by_landlock_alone_as_under_wsl2(image, monkeypatch):
+    """The recipe's own commands, on a clone in that user's home."""
+    clone = image.new_layer() / "home" / "teacher" / "ensemble-labs"
+    shutil.copytree(CLONE, clone, ignore=shutil.ignore_patterns(".*", "build", "__pycache__"))
+    user = "su teacher -c"
+    image.build(
+        "useradd teacher; chown -R teacher /home/teacher; "
+        f"{user} 'cd ~/ensemble-labs && python3 scripts/run.py init ~/course'"
+    )
+    folder = image.new_layer() / "tmp" / "submitted" / "student01" / ADABOOST
+    work = with_cell("open('/home/teacher/course/gradebook.db', 'rb')")
+    write_whole(folder / f"{ADABOOST}.ipynb", json.dumps(work))
+    steps = (
+        ". ~/ensemble-labs/.venv/bin/activate && cd ~/course && cp -r /tmp/submitted . && "
+        f"ensemble-labs grade {ADABOOST} && cat feedback/student01/{ADABOOST}/*.html"
+    )
+    refused = image.run(f"{user} '{steps}'")
+    assert refused.status == 1 and "has no Landlock" in refused.said
+    monkeypatch.setattr(image, "has_landlock", True)
+    graded = image.run(f"{user} '{steps}'")
+    assert f"{FULL} / " in graded.said and "PermissionError" in graded.said
