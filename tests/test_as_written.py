@@ -80,6 +80,19 @@ AS_WRITTEN = {
         above="import asyncio\nHALF = await asyncio.sleep(0, 0.5)", half="HALF"
     ),
     "last-result": with_cell("1 / 2", "weighted_error", weight(above="HALF = _", half="HALF")),
+    "running-loop": weight(
+        above="import asyncio\nHALF = asyncio.get_running_loop() and 0.5", half="HALF"
+    ),
+    "folder-changed": weight(above="!mkdir sub\n%cd sub\nHALF = 0.5\n%store HALF", half="HALF"),
+    "user-s-name": weight(above="import getpass\nHALF = getpass.getuser() and 0.5", half="HALF"),
+    "install-and-more": weight(
+        above="!pip install a && echo 0.5 > h", half="float(open('h').read())"
+    ),
+    "module-that-reads-the-notebook": {
+        NAME: notebook(choose_coordinate="from mine import choose_coordinate"),
+        "mine.py": "import __main__ as nb\nchoose_coordinate = lambda g: (g * len(nb.y_toy)).argmin()",
+    },
+    "own-file": weight(above=f"HALF = open({NAME!r}).read(1) and 0.5", half="HALF"),
     "captured": weight(above="%%capture\nprint('unseen')"),
     "install-on-two-lines": weight(
         above="%pip install a \\\n  b\nimport math", half="math.sqrt(.25)"

@@ -175,12 +175,13 @@ def learner_weight(e):
             "NameError: name 'alhpa' is not defined (own.py",
         ),
         (OWN_CHECK, "", "no hidden check called learner_weight, own"),
+        (OWN_CHECK + "    while True: pass", "", "its own code does not finish"),
         (OWN_CHECK + "(", "", "checks/own.py did not load: SyntaxError"),
     ],
-    ids=["raises", "missing", "does-not-load"],
+    ids=["raises", "missing", "never-ends", "does-not-load"],
 )
 def test_bug_in_a_check_is_the_instructor_s_to_see(checks, hidden, fault):
-    scored = judged(notebook(), own_lab(checks, hidden))
+    scored = judged(notebook(), own_lab(checks, hidden), cell_seconds=2)
     (reason,) = scored.attention
     assert "learner_weight-value is broken" in reason and fault in reason
     assert shown(scored, "learner_weight-value").metadata[OUR_KEY]["status"] == "broken"

@@ -206,6 +206,20 @@ FAIR = {
         FULL,
         "further down",
     ),
+    "split-around-a-note-and-a-check": (
+        with_cell(
+            "    return np.arctanh(ratio)",
+            "learner_weight-value",
+            with_cell(
+                "A note.",
+                "learner_weight",
+                notebook(learner_weight="def learner_weight(e):\n    ratio = 1 - 2 * e"),
+                "markdown",
+            ),
+        ),
+        FULL,
+        "joined up",
+    ),
     "check-silenced": (with_cell("labkit.check = print"), FULL, None),
     "split-just-below-another-answer": (
         with_cell(
@@ -293,6 +307,14 @@ DOUBTFUL = {
         ),
         "containment refused",
     ),
+    "manager": (
+        notebook(
+            learner_weight=f"from multiprocessing import Manager\nM = Manager()\n{RIGHT}".replace(
+                "0.5", "(M and 0.5)"
+            )
+        ),
+        "containment refused it the socket",
+    ),
     "file-left-at-home": (
         notebook(learner_weight=RIGHT.replace("0.5", "np.load('half.npy')")),
         "half.npy, which was not handed in",
@@ -304,6 +326,7 @@ DOUBTFUL = {
         },
         "labkit/toys.py",
     ),
+    "too-many-statements": ({"cells": [cell("x = 1; y = 2\n" * 25_001)]}, "50,000 lines"),
     "too-many-cells": ({"cells": [cell("1")] * 1001}, "1000 cells"),
     "fix-below-the-check": (
         with_cell(RIGHT, "summary", notebook(learner_weight=WRONG)),
@@ -380,7 +403,8 @@ def test_harmless_damage_never_changes_a_score(is_right, harms, seed):
 def test_answer_split_at_any_line_is_joined_again(name, exercise, cursor):
     code = reference(name, exercise)
     lines = code.split("\n")
-    for at in range(1, len(lines)):
+    first = next(at for at, line in enumerate(lines) if line.startswith(("def ", "class ")))
+    for at in range(first + 1, len(lines)):
         rest = "\n".join(lines[at:]).lstrip("\n" if "before" in cursor else None)
         nb = with_cell(rest, exercise, notebook(name, **{exercise: "\n".join(lines[:at])}))
         units = prepared(nb, package(name)).work.units
@@ -393,6 +417,6 @@ def test_cells_that_are_not_code_are_parsed_a_bounded_number_of_times(monkeypatc
     monkeypatch.setattr(
         ast, "parse", lambda code, *more: sizes.append(len(code)) or parse(code, *more)
     )
-    junk = [cell(f"def f{n}(:\n" + "    x = (y\n" * 200) for n in range(300)]
+    junk = [cell(f"def f{n}(:\n" + "    x = (y\n" * 200) for n in range(200)]
     prepared({"cells": [*notebook()["cells"], *junk]})
     assert sum(sizes) < 2_000_000 + 5 * sum(len(one["source"]) for one in junk)

@@ -8,7 +8,7 @@ import pytest
 import damage
 from autograder.judging.grading import conclude
 from autograder.judging.job import Report
-from classroom import ADABOOST, notebook, package, place, prepared, shown, with_cell
+from classroom import ADABOOST, cell, notebook, package, place, prepared, shown, with_cell
 
 NAME, QUESTION = f"{ADABOOST}.ipynb", "why_descent"
 SAID = "It is descent on the exponential loss, one learner at a time"
@@ -98,6 +98,10 @@ def test_string_keeps_its_backslashes():
 def test_document_beside_the_notebook_is_for_a_marker(name):
     text = seen({NAME: notebook(), name: "x"})
     assert name.rpartition(".")[2] in text and name not in text
+
+
+def test_answer_in_a_notebook_of_its_own_reaches_the_marker():
+    assert SAID in seen({NAME: notebook(), "answers.ipynb": {"cells": [cell(SAID, "markdown")]}})
 
 
 def test_large_pasted_picture_is_not_text():

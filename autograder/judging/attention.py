@@ -34,9 +34,11 @@ def reasons_for_attention(work: Work, report: Report) -> list[str]:
 
 def causes(troubles: list[Trouble]) -> list[str]:
     """For troubles that came before points were lost."""
+    # A file is often missing only because writing or fetching it was refused.
+    kinds = CAUSES.keys() - {"file" for kind, _ in troubles if kind == "refused"}
     found = (
         f"it lost points after {CAUSES[kind].format(about or 'something')}"
         for kind, about in dict.fromkeys(troubles)
-        if kind in CAUSES
+        if kind in kinds
     )
     return list(found)[:MOST_CAUSES]

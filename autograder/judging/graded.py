@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -16,6 +17,7 @@ from autograder.sandbox.limits import Limits
 from autograder.sandbox.results import Ran
 from autograder.submission.inert import inert_cell_source, inert_outputs, pictures
 from autograder.submission.mending import Unit
+from autograder.submission.reading import Unusable, is_notebook, read_cells
 from autograder.submission.work import Work
 from labkit.verdict import Verdict
 
@@ -83,7 +85,7 @@ class GradedNotebook:
         stray = list(writing.notes)
         if not text:
             stray += writing.asides
-            stray += self._files()
+            stray += [*self._other_notebooks(), *self._files()]
             # A student may have answered two questions in one place.
             stray += [other for other in writing.answers.values() if other]
         if not (text or stray) and is_marked_by_hand(cell):
@@ -95,6 +97,16 @@ class GradedNotebook:
         seen = re.findall(r'src="data:[^"]*"', cell.source)
         seen += [fingerprint(files[name]) for name in files if name.lower().endswith(DOCUMENTS)]
         self.scored.note_answer(grade_id(cell), " ".join([*whole.split(), *seen]))
+
+    def _other_notebooks(self) -> list[str]:
+        """The text of notebooks that the student made themselves."""
+        texts = []
+        for name in filter(is_notebook, self.work.own_files):
+            with suppress(Unusable):
+                cells, _ = read_cells(name, self.work.own_files[name])
+                if not any(cell.grade_id for cell in cells):
+                    texts += [cell.source for cell in cells if not cell.is_code]
+        return texts
 
     def _files(self) -> list[str]:
         """No name is given, as it may be the student's, and marking is anonymous."""

@@ -1,5 +1,6 @@
 """Turns a lab's tests and a student's work into the steps of both attempts."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 from itertools import groupby
@@ -16,6 +17,8 @@ from autograder.submission.recognising import Piece
 from autograder.submission.work import Work
 
 HIDDEN_CHECKS = "autograder.checks"
+# In these ways a helper that is imported can read the notebook's names, as one that is run can.
+SHARES_NAMES = re.compile(r"(import|from) __main__|modules\[|get_ipython|f_globals")
 
 
 @lru_cache(maxsize=8)
@@ -69,8 +72,9 @@ def as_written(work: Work) -> list[Step]:
             demos.update([len(steps)] if piece.is_copy_of("demo") else [])
             steps += _steps_of(piece, tests)
     names = [Names.of(_source(step)) for step in steps]
-    if any("%run" in _source(step) for step in steps):  # What it runs may use the notebook's names.
-        names.append(Names(later=set(_helpers_words(work))))
+    helpers = _helpers(work)
+    if SHARES_NAMES.search(helpers) or any("%run" in _source(step) for step in steps):
+        names.append(Names(later=set(words(helpers))))
     skipped = demos - needed_demos(names, demos)
     return [step for number, step in enumerate(steps) if number not in skipped]
 
@@ -91,9 +95,9 @@ def _source(step: Step) -> str:
     return "\n".join(part for part in (*step.visible, *step.hidden) if isinstance(part, str))
 
 
-def _helpers_words(work: Work) -> frozenset[str]:
+def _helpers(work: Work) -> str:
     code = (one for name, one in work.own_files.items() if name.endswith((".py", ".ipy", ".ipynb")))
-    return words(b"\n".join(code).decode(errors="replace").replace("\\n", " "))
+    return b"\n".join(code).decode(errors="replace").replace("\\n", " ")
 
 
 def repaired(work: Work) -> list[Step]:

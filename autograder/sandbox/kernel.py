@@ -32,6 +32,7 @@ def move_in(scratch: str) -> None:
     for name in ("PYTHONPATH", "PYTHONUSERBASE"):
         os.environ.pop(name, None)
     os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch))
+    os.environ.update(dict.fromkeys(("USER", "USERNAME", "LOGNAME"), "student"))
     tempfile.tempdir = scratch
     # A forked process would otherwise draw the same numbers as every other.
     random.seed()
@@ -46,6 +47,7 @@ def _no_input(prompt: object = "") -> NoReturn:
 class Kernel:
     def __init__(self, wire: Wire) -> None:
         self.wire, self.shell, self.pid = wire, Shell.instance(), os.getpid()
+        self.shell.move_in(os.getcwd())
         self.host: Any = None
         # A cell may ask for a check. A check, or a test that was asked for, may not.
         self.depth = 0
@@ -93,7 +95,7 @@ class Kernel:
         shell.outputs = outputs = Outputs(room)
         # Figures that nobody will see are not drawn.
         self.formatter.active_types = self.forms if room else ["text/plain"]
-        result = shell.run_cell(code, store_history=True)
+        result = shell.run(code)
         with suppress(Exception):
             if room and plt.get_fignums():
                 plt.show()

@@ -1,20 +1,28 @@
 """IPython's own shell, with what a Jupyter kernel would send to a browser kept as outputs."""
 
+import os
 import re
 import subprocess
 import sys
 import traceback
+from contextlib import suppress
 from typing import Any
 
+from IPython.core.async_helpers import get_asyncio_loop
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from IPython.external.pickleshare import PickleShareDB
 from traitlets.config import Config
 
 from autograder.sandbox.outputs import Outputs
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
-INSTALL = re.compile(r"\s*(sudo |\S*python\S* -m )?(pip3?|conda|(micro)?mamba|uv|apt(-get)?) ")
+INSTALL = re.compile(
+    r"\A\s*(sudo |\S*python\S* -m )?(pip3?|conda|(micro)?mamba|uv|apt(-get)?) [^;|&]*?"
+    r"\b(install|update|upgrade|add)\b[^;|&]*"
+)
+ASYNCHRONOUS = re.compile(r"asyncio|await|_loop\b")
 REFUSAL = re.compile(r"Permission denied|Operation not permitted|resolve host|name resolution")
 
 
@@ -51,7 +59,26 @@ class Shell(InteractiveShell):
         )
         for name in INSTALLERS:  # There is no network, and pip would take long to find that out.
             shell.register_magic_function(lambda line: None, "line", name)
+        shell.extension_manager.load_extension("storemagic")  # As a Jupyter kernel does.
         return shell
+
+    def move_in(self, scratch: str) -> None:
+        """Magics such as `%cd` keep their notes in a folder, which must be the kernel's own."""
+        self.db = PickleShareDB(os.path.join(scratch, ".ipython"))
+
+    def run(self, code: str) -> ExecutionResult:
+        """Within a running event loop, as a Jupyter kernel's cells are."""
+
+        async def in_a_loop() -> ExecutionResult:
+            with suppress(Exception):  # Running it reports what is wrong with it.
+                python = self.transform_cell(code)
+                if self.should_run_async(code, transformed_cell=python):
+                    return await self.run_cell_async(code, True, transformed_cell=python)
+            return self.run_cell(code, store_history=True)
+
+        if not ASYNCHRONOUS.search(code) or (loop := get_asyncio_loop()).is_running():
+            return self.run_cell(code, store_history=True)
+        return loop.run_until_complete(in_a_loop())
 
     def init_virtualenv(self) -> None:
         pass
@@ -62,8 +89,8 @@ class Shell(InteractiveShell):
 
     def system(self, command: str) -> None:  # type: ignore[override]
         """`!command`, without the terminal that IPython would open for it."""
-        command = self.var_expand(command, depth=1)
-        status, said = (0, "") if INSTALL.match(command) else subprocess.getstatusoutput(command)
+        command = INSTALL.sub("true ", self.var_expand(command, depth=1), count=1)
+        status, said = subprocess.getstatusoutput(command)
         self.user_ns["_exit_code"] = status
         print(said, end="\n" * bool(said))
         if status and REFUSAL.search(said):

@@ -2,6 +2,7 @@
 
 import errno
 import socket
+import traceback
 from collections.abc import Iterator
 
 # A name that something further down may define.
@@ -21,6 +22,8 @@ def trouble_behind(error: BaseException) -> list[str] | None:
             return ["package", str(one.name or "a package")]
         if isinstance(one, socket.gaierror):
             return ["refused", "the network"]
+        if isinstance(one, EOFError) and _passed_through(one, "multiprocessing.managers"):
+            return ["refused", "the socket that a multiprocessing manager needs"]
         if isinstance(one, PermissionError):
             return ["refused", str(one.filename or "the network or a system call")]
         if isinstance(one, OSError) and one.errno == errno.EXDEV:  # Before Linux 5.19.
@@ -29,6 +32,11 @@ def trouble_behind(error: BaseException) -> list[str] | None:
             return ["file", str(one.filename or "a file")]
     is_undefined = isinstance(error, NameError | AttributeError | ImportError)
     return [UNDEFINED, ""] if is_undefined else None
+
+
+def _passed_through(error: BaseException, module: str) -> bool:
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(frame.f_globals.get("__name__") == module for frame, _ in frames)
 
 
 def _chain(error: BaseException) -> Iterator[BaseException]:

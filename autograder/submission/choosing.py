@@ -36,7 +36,8 @@ def read_work(files: dict[str, bytes], package: Package) -> Work:
             work.notices.append(f"`{path}` was left out, as it would hide a library of that name.")
         else:
             work.own_files[path] = content
-    work.files = beside_the_kernel(work.own_files, package)
+    itself = {PurePosixPath(name).name: files[name]}
+    work.files = beside_the_kernel(work.own_files | itself, package)
     return work
 
 

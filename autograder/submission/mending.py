@@ -40,14 +40,19 @@ class Unit:
 def mend(pieces: list[Piece], template: Template) -> list[Unit]:
     """All of the notebook's code, in order."""
     joiner = _Joiner(SPARE_CHARACTERS + sum(len(piece.own) for piece in pieces))
-    units, start = [], 0
-    while start < len(pieces):
-        if pieces[start].cell.is_code:
-            units.append(joiner.longest(pieces[start : start + LONGEST_SPLIT]))
-            start += len(units[-1].pieces)
-        else:
-            units += _answers_in_text(pieces[start], template)
-            start += 1
+    # A note or a provided cell may have come between the halves of a split one.
+    own = [piece for piece in pieces if piece.cell.is_code and not piece.copy_of]
+    places = {piece.number: place for place, piece in enumerate(own)}
+    units, taken = [], set()
+    for piece in pieces:
+        if not piece.cell.is_code:
+            units += _answers_in_text(piece, template)
+        elif piece.copy_of:
+            units.append(Unit(piece.cell.source, [piece]))
+        elif piece.number not in taken:
+            start = places[piece.number]
+            units.append(joiner.longest(own[start : start + LONGEST_SPLIT]))
+            taken.update(one.number for one in units[-1].pieces)
     return units
 
 
@@ -57,23 +62,17 @@ def _answers_in_text(piece: Piece, template: Template) -> list[Unit]:
     return [unit for unit in named if unit.parts]
 
 
-def _code(piece: Piece) -> str:
-    return piece.cell.source if piece.copy_of else piece.own
-
-
 class _Joiner:
     def __init__(self, characters: int) -> None:
         self.characters = characters
 
     def longest(self, pieces: list[Piece]) -> Unit:
         """The first piece, with those after it that only make sense as its continuation."""
-        best = Unit(_code(pieces[0]), pieces[:1])
+        best = Unit(pieces[0].own, pieces[:1])
         drafts = [best.source]
         for end, piece in enumerate(pieces[1:], 2):
-            if not piece.cell.is_code or piece.copy_of or self.characters < 0:
-                break
-            following = "".join(_code(one) for one in pieces[end : end + 1] if one.cell.is_code)
-            if not _continues(drafts[0], piece.own, following):
+            following = "".join(one.own for one in pieces[end : end + 1])
+            if self.characters < 0 or not _continues(drafts[0], piece.own, following):
                 break
             drafts = [
                 draft + glue + piece.own

@@ -13,6 +13,7 @@ from typing import Any
 from autograder.files import MB
 
 MOST_BYTES, MOST_FILES, MOST_CELLS, MOST_TEXT = 100 * MB, 2000, 1000, 2 * MB
+MOST_LINES = 50_000
 CLUTTER = {"__pycache__", "__MACOSX", "feedback", "Thumbs.db", "desktop.ini", "venv"}
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 LIBRARIES = sys.stdlib_module_names | {
@@ -88,6 +89,9 @@ def read_cells(name: str, content: bytes) -> tuple[list[Cell], list[str]]:
         raise Unusable(f"{name} is JSON, but has no list of notebook cells") from None
     if len(cells) > MOST_CELLS or sum(map(_length, cells)) > MOST_TEXT:
         raise Unusable(f"{name} is over the limit of {MOST_CELLS} cells or 2 MB of text in them")
+    # Reading code takes time and memory for each statement, and happens outside any limit.
+    if sum(len(re.findall("[\n;]", cell.source)) for cell in cells if cell.is_code) > MOST_LINES:
+        raise Unusable(f"{name} is over the limit of {MOST_LINES:,} lines of code")
     repairs = []
     if content.startswith(codecs.BOM_UTF8):
         repairs.append("A byte-order mark at the start of the file was ignored.")
