@@ -1,5 +1,6 @@
 """An instructor changes a lab in mid-term."""
 
+import codecs
 import csv
 import json
 import os
@@ -88,6 +89,14 @@ def test_so_do_other_limits_another_version_and_a_score_changed_behind_our_back(
     assert "other scores" in finals(lab)[0] and finals(lab)[1] == FULL + 1
     lab.course.config.Grading.cell_seconds = 5
     assert "limits have changed" in finals(lab)[1]
+
+
+def test_source_saved_by_a_windows_editor_is_the_same_lab(lab):
+    for path in (lab.notebook("source"), *lab.path("source").glob("checks/*.py")):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    lab.notebook("source").write_bytes(codecs.BOM_UTF8 + lab.notebook("source").read_bytes())
+    generate(lab.course, ADABOOST)
+    assert finals(lab) == [FULL + 4, FULL + 1]
 
 
 def test_mark_above_lowered_points_is_held_until_it_is_changed(lab, caplog):

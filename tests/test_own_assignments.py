@@ -102,6 +102,22 @@ def test_notebooks_with_the_same_ids_are_kept_apart_and_may_come_and_go(new_cour
     assert results(lab)["both"].is_final and total(results(lab)["both"]) == 5
 
 
+def test_cells_added_after_a_submission_are_graded_and_deleted_ones_wait(new_course):
+    lab = add_assignment(new_course(), "own", own=HALVE)
+    early = answered(lab, **{"cell-1": "def halve(x): return x / 2"})
+    with editing(lab) as source:
+        source.cells += [
+            graded("test", "more", "assert halve(1)", 1),
+            graded("written", "why", "So.", 3),
+        ]
+    deleted = answered(lab, **{"cell-1": "def halve(x): return x / 2"})
+    del deleted.cells[1]
+    grade(lab, {"early": early, "deleted": deleted})
+    found = results(lab)
+    assert (found["early"].state, total(found["early"])) == ("graded", 3)
+    assert found["deleted"].explanation == "awaits manual marks: cell-2"
+
+
 def test_autotests_and_files_that_students_may_edit(new_course):
     course = new_course("c.Autograde.exclude_overwriting = {'own': ['mine.py']}")
     shutil.copy(EXAMPLE / "autotests.yml", course.root)

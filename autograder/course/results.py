@@ -93,6 +93,8 @@ def _write_autograded(lab: Lab, student: str, result: Result) -> None:
     for stem, package in lab.packages.items():
         path = lab.notebook("autograded", student, stem)
         if stem in result.scored:
+            for place, cell in enumerate(result.scored[stem].cells):
+                cell.setdefault("id", f"unnamed-{place}")  # Older notebooks have none.
             write_whole(path, json.dumps(result.scored[stem].notebook(package.template)))
         else:
             path.unlink(missing_ok=True)

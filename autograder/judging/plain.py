@@ -12,6 +12,7 @@ from autograder.judging.plan import code_step
 from autograder.judging.scored import Scored
 from autograder.lab.cells import grade_id, is_marked_by_hand, points, role
 from autograder.lab.package import Package
+from autograder.lab.template import Template
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.results import Ran
 from autograder.submission.choosing import beside_the_kernel
@@ -36,6 +37,7 @@ class PlainWork:
         # Of two cells with one id, nbgrader takes the last.
         backwards = reversed(read_cells(name, files[name])[0])
         cells = [(cell, originals.pop(cell.grade_id, None)) for cell in backwards][::-1]
+        _add_newer(cells, package.template)
         return cls(package, cells, beside_the_kernel(files, package))
 
     def steps(self) -> list[Step]:
@@ -78,6 +80,21 @@ class PlainWork:
             if is_graded and grade_id(cell) not in scored.scores:
                 scored.scores[grade_id(cell)] = None
                 scored.cells.append(copy_of(cell))
+
+
+def _add_newer(cells: list[tuple[Cell, NotebookNode | None]], template: Template) -> None:
+    """Put in the cells that the assignment has gained since the release that the student had."""
+    theirs = {cell.grade_id for cell, _ in cells}
+    release = min(template.released_ids, key=lambda ids: len(ids ^ theirs))
+    place = 0
+    for original in filter(grade_id, template.cells):
+        name = grade_id(original)
+        if name in theirs:
+            place = next(at for at, (_, one) in enumerate(cells) if one is original) + 1
+        elif name not in release:
+            new = Cell(original.cell_type == "code", original.source, grade_id=name)
+            cells.insert(place, (new, original))
+            place += 1
 
 
 def _source(cell: Cell, original: NotebookNode | None) -> str:

@@ -40,6 +40,7 @@ class Template:
         """`earlier` are the notebook's other releases, from which a submission may be made."""
         self.name, self.notebook, self.cells = name, blank, blank.cells
         self.roles = [role(cell) for cell in self.cells]
+        self.released_ids = [set(map(grade_id, one.cells)) - {""} for one in (blank, *earlier)]
         self.by_name = {
             name: place
             for place, cell in enumerate(self.cells)

@@ -1,5 +1,6 @@
 """`nbgrader generate_feedback` and `release_feedback`, and the Formgrader's buttons for them."""
 
+from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import HTMLExporter
@@ -68,7 +69,7 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
         students = [one for one in asked if one not in excluded]
         with course.lock():
             held = _refresh(course.lab(name), students) if course.has_lab(name) else {}
-            imported = [one for one in students if not _is_from_exchange(course, name, one)]
+            imported = [one for one in students if _is_imported(course.path("feedback", name, one))]
             for student in sorted(set(students) - {*held, *imported}):
                 self.src_path = str(course.path("feedback", name, student))
                 with temp_attrs(folders, assignment_id=name):
@@ -84,8 +85,8 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
             )
 
 
-def _is_from_exchange(course: Course, name: str, student: str) -> bool:
-    return all((course.path("submitted", name, student) / one).is_file() for one in EXCHANGE_FILES)
+def _is_imported(pages: Path) -> bool:
+    return any(pages.glob("*.html")) and not all((pages / one).is_file() for one in EXCHANGE_FILES)
 
 
 def _refresh(lab: Lab, students: list[str]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """`nbgrader generate_assignment`, and the Formgrader's Generate button."""
 
+from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
@@ -10,7 +11,7 @@ from nbgrader.preprocessors import CheckCellMetadata, SaveCells
 
 from autograder.course import history, releasing, reshaping
 from autograder.course.folders import Course
-from autograder.course.source import read_files
+from autograder.course.source import read_files, read_notebook
 from autograder.plugins.common import asked_for, reported
 
 
@@ -47,6 +48,10 @@ class Generate(NotebookExporter):
                 for line in reshaping.follow_cells(self.course, book, notebook, nb.cells):
                     self.log.warning("%s", line)
         return nb, resources
+
+    def from_file(self, file_stream: Any, resources: Any = None, **kwargs: Any) -> tuple[Any, Any]:
+        """Reads the source as the rest of our code does, which takes a byte-order mark."""
+        return self.from_notebook_node(read_notebook(Path(file_stream.name)), resources, **kwargs)
 
     def from_notebook_node(
         self, nb: NotebookNode, resources: Any = None, **kwargs: Any
