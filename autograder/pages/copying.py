@@ -34,14 +34,16 @@ class Kind:
     # In nats. The 45,000 pairs in a class of 300 would reach 11 by chance if choices were free.
     evidence: float
     share: float
+    # One stretch in common is little if the rest differs. So the evidence is discounted by the
+    # square of the overlap, and must still come to this.
+    whole: float
 
 
-PROSE = Kind("Nearly the same words", False, prose, unseen=1.5, evidence=20, share=0.25)
+PROSE = Kind("Nearly the same words", False, prose, unseen=1.5, evidence=20, share=0.25, whole=14)
 # Code has fewer ways to go on than prose, so a stretch that two share says less.
-CODE = Kind("The same unusual code", True, code, unseen=0.7, evidence=30, share=0.6)
-# One sentence in common is little if the rest differs, so evidence is discounted by the square of
-# the overlap, and must still come to WHOLE. With PASSAGE, a stretch was lifted whatever the rest.
-WHOLE, PASSAGE = 14, 50
+CODE = Kind("The same unusual code", True, code, unseen=0.7, evidence=30, share=0.6, whole=28)
+# With this much evidence a passage was lifted, however unlike the rest is.
+PASSAGE = 50
 
 
 @dataclass
@@ -177,7 +179,8 @@ def _alike(
     circles: dict[int, frozenset[int]] = {}
     pairs = likeness.alike_pairs(texts, weights, evidence=kind.evidence, share=kind.share)
     for a, b, evidence in pairs:
-        if evidence >= PASSAGE or evidence * likeness.overlap(texts[a], texts[b]) ** 2 >= WHOLE:
+        discounted = evidence * likeness.overlap(texts[a], texts[b]) ** 2
+        if discounted >= kind.whole or evidence >= PASSAGE:
             joined = frozenset({a, b, *circles.get(a, ()), *circles.get(b, ())})
             circles |= dict.fromkeys(joined, joined)
     for circle in dict.fromkeys(circles.values()):
