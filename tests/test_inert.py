@@ -106,6 +106,8 @@ def test_a_derivation_keeps_its_rows(text):
         "<details><summary>one</summary>two</details> three",
         '<span hidden="" style="display:none">one</span><br>two </div></div> <textarea>three',
         "one w[two](three)",
+        "[a]: one\n[b]: two 'three'",
+        "As [1] says.\n\n[1]: one\n\n[2]: https://example.org/two\n\n[x]: <three>",
         r"$\text{one<two & three}$",
         r"$\text{one } 63% \text{two}$ three",
         r"$\left( \text{one} \frac{$ two three",

@@ -137,11 +137,13 @@ def test_the_same_words_with_other_pictures_or_files_are_marked_apart(lab):
     name = f"{lab.name}.ipynb"
     works = {f"drew-{c}": {name: drawn, "a.png": png(c)} for c in ("red", "blue")}
     works |= {f"wrote-{n}": {name: attached, f"wrote-{n}.pdf": f"%PDF {n}"} for n in (1, 2)}
+    works |= {f"sheet-{n}": {name: attached, "a.xlsx": f"{n}"} for n in (1, 2)}
     grade(lab, works)
     shown = [one["html"] for one in pages(lab)[0]["answers"]]
     assert sum("data:image/png" in html for html in shown) == 2
     assert sum('download="file-1.pdf"' in html for html in shown) == 2
-    assert len(shown) == 8 and "wrote-" not in "".join(shown)
+    assert sum("files that are not on this page" in html for html in shown) == 2
+    assert len(shown) == 10 and "wrote-" not in "".join(shown)
 
 
 def test_a_signature_at_the_top_of_a_notebook_is_not_on_the_page(lab):

@@ -21,11 +21,11 @@ from autograder.pages.render import render
 from autograder.pages.work import given_cells, plain_text, text_of
 from autograder.submission.inert import markdown
 from autograder.submission.pictures import KINDS, data_url, fit_for_page
-from autograder.submission.reading import EXCHANGE_FILES, read_folder
+from autograder.submission.reading import EXCHANGE_FILES, is_notebook, read_folder
 from autograder.submission.work import is_own
 
 Cells = list[NotebookNode]
-DOCUMENTS = {"pdf", "doc", "docx", "odt", "rtf", "pages", "tex", "txt", "md", "heic", *KINDS}
+DOCUMENTS = {"pdf", "doc", "docx", "odt", "rtf", "pages", "tex", "txt", "md", "heic", "zip", *KINDS}
 # Many hand in a PDF of the whole notebook too. It is offered only where it may hold the answer.
 SHORT, LARGEST_FILE = 200, 10 * MB
 POINTS_ELSEWHERE = re.compile(r"\b(attach|upload|pdf|docx?\b|file|scan|photo|handwrit)", re.I)
@@ -45,6 +45,8 @@ class Answer:
     cells: Cells
     elsewhere: Cells
     files: dict[str, bytes]
+    # Digests of other files that may hold the answer, and that no page offers.
+    unseen: list[str]
 
     @property
     def text(self) -> str:
@@ -61,9 +63,9 @@ class Answer:
 
     @property
     def appearance(self) -> str:
-        """Two answers are marked as one only if the marker would see no difference."""
+        """Two answers are marked as one only if nothing that bears on them differs."""
         outputs = [cell.get("outputs") for cell in (*self.cells, *self.elsewhere)]
-        return fingerprint(self.digest, outputs)
+        return fingerprint(self.digest, outputs, self.unseen)
 
     def html(self, names: list[str]) -> str:
         """With none of `names` in it, nor the name of any file."""
@@ -71,7 +73,7 @@ class Answer:
             f"file-{number}{PurePosixPath(name).suffix.lower()}": _address(name, content)
             for number, (name, content) in enumerate(self.files.items(), 1)
         }
-        html = render("answer.html", cells=self.cells, elsewhere=self.elsewhere, files=files)
+        html = render("answer.html", answer=self, files=files)
         # "Name: Ada" heads many a notebook, and comes along with the notes from elsewhere in it.
         answer, rule, notes = html.partition("<hr>")
         html = answer + rule + SIGNATURE.sub(r"\1 [name]", notes)
@@ -88,20 +90,21 @@ def fingerprint(*parts: object) -> str:
 
 def read_answers(lab: Lab, student: str, questions: list[str]) -> dict[str, Answer]:
     """There are none from a student who has a score but no notebook."""
-    documents = {
+    files = {
         name: content
         for name, content in read_folder(lab.path("submitted", student)).items()
-        if name.rpartition(".")[2].lower() in DOCUMENTS and ".ipynb" not in name.lower()
         if name not in EXCHANGE_FILES and name not in lab.files
         if package.fingerprint(content) not in lab.package.released_before.get(name, ())
     }
+    if sum(map(is_notebook, files)) <= len(lab.stems):  # They are the ones that were graded.
+        files = {name: content for name, content in files.items() if not is_notebook(name)}
     answers = {}
     for stem in lab.stems:
         if (path := lab.notebook("autograded", student, stem)).is_file():
             cells = nbformat.reader.reads(path.read_text(encoding="utf-8")).cells
             for place, cell in enumerate(cells):
                 if (name := lab.key(stem, grade_id(cell))) in questions:
-                    answers[name] = _answer(*_cells(lab, stem, cells, place), documents)
+                    answers[name] = _answer(*_cells(lab, stem, cells, place), files)
     return answers
 
 
@@ -133,14 +136,20 @@ def _given_texts(lab: Lab) -> set[str]:
     } - {""}
 
 
-def _answer(theirs: Cells, elsewhere: Cells, documents: dict[str, bytes]) -> Answer:
+def _answer(theirs: Cells, elsewhere: Cells, files: dict[str, bytes]) -> Answer:
     text = " ".join(map(text_of, theirs))
     if len(text) > SHORT and not POINTS_ELSEWHERE.search(text):
-        documents = {name: data for name, data in documents.items() if name in text}
+        files = {name: data for name, data in files.items() if name in text}
     in_sight = sum(cell.source.count("<img") for cell in theirs)
-    if in_sight >= sum(bool(_picture_kind(name)) for name in documents):
-        documents = {name: data for name, data in documents.items() if not _picture_kind(name)}
-    return Answer(theirs, elsewhere, documents)
+    if in_sight >= sum(bool(_picture_kind(name)) for name in files):
+        files = {name: data for name, data in files.items() if not _picture_kind(name)}
+    offered = {
+        name: data
+        for name, data in files.items()
+        if name.rpartition(".")[2].lower() in DOCUMENTS and not is_notebook(name)
+    }
+    unseen = [package.fingerprint(data) for name, data in files.items() if name not in offered]
+    return Answer(cells=theirs, elsewhere=elsewhere, files=offered, unseen=unseen)
 
 
 def _picture_kind(name: str) -> str | None:

@@ -44,6 +44,10 @@ ATTRIBUTE = re.compile(r"""([\w-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s"'>]+?(?=/?>|\s))
 PASTED = re.compile(r"""data:image/[\w+.-]+;base64,(?:[\w+/=\s]++(?=["')])|[\w+/=]+)""", re.A)
 # The parser is quadratic in unclosed formulas, so text past this length is shown as typed.
 LONGEST = 30_000
+LINK_DEFINITION = re.compile(
+    r" *(\[[^]\n]+\]): *<?(https?://\S+|pasted-\d+|\S+\.(png|jpe?g|gif|svg|webp))>? *$",
+    re.I | re.M,
+)
 WEB = re.compile(r"https?://")
 
 
@@ -124,6 +128,12 @@ class _WithoutHtmlBlocks(MathBlockParser):
 
     def parse_raw_html(self, *_: Any, **__: Any) -> None:  # type: ignore[override]
         return None
+
+    def parse_ref_link(self, m: re.Match, state: mistune.BlockState) -> int | None:
+        """A line that defines a link is never drawn, and "[a]: yes" is a student's part (a)."""
+        found = LINK_DEFINITION.match(state.src, m.start())
+        is_used = found and state.src.casefold().count(found[1].casefold()) > 1
+        return super().parse_ref_link(m, state) if is_used else None
 
 
 def markdown(text: str, images: dict[str, str] | None = None) -> str:
