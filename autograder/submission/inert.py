@@ -8,10 +8,10 @@ from typing import Any
 from urllib.parse import unquote
 
 import mistune
-import nh3
 from nbconvert.filters.markdown_mistune import MarkdownWithMath, MathBlockParser
 
-from autograder.submission.maths import STYLES, mathml
+from autograder.submission.cleaning import CLEANER, WEB
+from autograder.submission.maths import mathml
 from autograder.submission.pictures import (
     INLINE_IMAGE,
     file_name,
@@ -22,15 +22,6 @@ from autograder.submission.pictures import (
 
 __all__ = ["inert_cell_source", "inert_outputs", "lab_markdown", "markdown", "pictures"]
 
-MATHML = {
-    *("math", "mrow", "mi", "mn", "mo", "ms", "mtext", "mspace", "mstyle", "mpadded", "mphantom"),
-    *("msub", "msup", "msubsup", "mfrac", "msqrt", "mroot", "mover", "munder", "munderover"),
-    *("mtable", "mtr", "mtd"),
-}
-MATHML_ATTRIBUTES = {
-    *("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent"),
-    *("linethickness", "movablelimits", "style"),
-}
 # A student's tags that are drawn. Any other is shown as typed, so that none can hide a word.
 LAYOUT = {
     *("a", "b", "blockquote", "br", "center", "code", "del", "div", "em", "figure", "figcaption"),
@@ -47,32 +38,6 @@ LONGEST = 30_000
 LINK_DEFINITION = re.compile(
     r" *(\[[^]\n]+\]): *<?(https?://\S+|pasted-\d+|\S+\.(png|jpe?g|gif|svg|webp))>? *$",
     re.I | re.M,
-)
-WEB = re.compile(r"https?://")
-
-
-def _attribute(tag: str, name: str, value: str) -> str | None:
-    """A picture must be in the page itself, a link must go to the web, and a style must be ours."""
-    if name == "src":
-        return value if INLINE_IMAGE.match(value) else None
-    if name == "style":
-        return value if value in STYLES.values() else None
-    return value if name != "href" or WEB.match(value) else None
-
-
-_CLEANER = nh3.Cleaner(
-    tags=nh3.ALLOWED_TAGS | MATHML,
-    attributes={
-        "a": {"href"},
-        "img": {"src", "alt", "width"},
-        "ol": {"start"},
-        "td": {"colspan", "rowspan"},
-        "th": {"colspan", "rowspan"},
-        "mspace": {"width"},
-    }
-    | dict.fromkeys(MATHML - {"mspace"}, MATHML_ATTRIBUTES),
-    attribute_filter=_attribute,
-    url_schemes={"http", "https", "data"},
 )
 
 
@@ -144,14 +109,14 @@ def markdown(text: str, images: dict[str, str] | None = None) -> str:
     if rest:
         named = (name for name in images if file_name(name) in rest)
         html += f"<pre>{escape(rest)}</pre>" + "".join(renderer.image("", n) for n in named)
-    return _CLEANER.clean(html)
+    return CLEANER.clean(html)
 
 
 @lru_cache(maxsize=256)
 def lab_markdown(text: str, named: tuple[tuple[str, str], ...] = ()) -> str:
     """The lab's own Markdown, which may fold hints with HTML. `named` are its `pictures`."""
     images = dict(named) | {url: url for url in PASTED.findall(text)}
-    return _CLEANER.clean(str(MarkdownWithMath(_Renderer(images))(text)))
+    return CLEANER.clean(str(MarkdownWithMath(_Renderer(images))(text)))
 
 
 def _without_pasted(text: str, images: dict[str, str]) -> tuple[str, dict[str, str]]:
@@ -202,7 +167,7 @@ def _inert_data(data: dict[str, Any]) -> dict[str, str]:
         encoded = base64.b64encode(svg.encode(errors="replace")).decode()
         return {"text/html": f'<img alt="A figure" src="data:image/svg+xml;base64,{encoded}">'}
     if html := texts.get("text/html"):
-        return {"text/html": _without_mathjax(_CLEANER.clean(_encodable(html)))}
+        return {"text/html": _without_mathjax(CLEANER.clean(_encodable(html)))}
     if text := texts.get("text/markdown") or texts.get("text/latex"):
         return {"text/html": _without_mathjax(markdown(_encodable(text)))}
     plain = texts.get("text/plain", "")
