@@ -1,10 +1,12 @@
-"""Break the reference solutions mechanically, and list each break that no check notices.
+"""Break right answers mechanically, and list each break that no visible check notices.
 
-Give lab names to mutate only those. A mutant that cannot be told from the reference under the
-contract is listed, with the reason, in solutions/<lab>/private/answers/equivalent.toml. Needs Unix.
+It mutates the reference solutions and the bank's other right answers. A mutant that is still right
+under the contract is listed, with the reason, in private/answers/equivalent.toml. Needs Unix.
 """
 
+import argparse
 import ast
+import re
 import signal
 import sys
 import tomllib
@@ -15,10 +17,13 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from autograder.lab import rehearsal
+from autograder.lab.bank import samples
 from autograder.lab.shipped import lab_names
 from autograder.paths import SOLUTIONS
+from labkit.checking.notebook import judge_here
+from labkit.checking.suite import load_suite
 
-CPU_SECONDS = 30
+CPU_SECONDS = 5
 SWAPS: dict[type, tuple[type, ...]] = {
     ast.Add: (ast.Sub,),
     ast.Sub: (ast.Add,),
@@ -70,9 +75,9 @@ def replacements(node: ast.AST) -> Iterator[ast.AST]:
 def mutants(source: str) -> Iterator[tuple[str, str]]:
     """Each mutant's description, which is its changed line, and its code."""
     tree = ast.parse(source)
-    original = ast.unparse(tree).splitlines()
+    original, written = ast.unparse(tree).splitlines(), student_lines(source)
     for node in ast.walk(tree):
-        for replacement in replacements(node):
+        for replacement in replacements(node) if getattr(node, "lineno", 0) in written else ():
             # Seeding the memo makes deepcopy put the replacement where the node was.
             mutant = deepcopy(tree, {id(node): replacement})
             code = ast.unparse(ast.fix_missing_locations(mutant))
@@ -80,43 +85,72 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
             yield f"drop {old.strip()}" if isinstance(replacement, ast.Pass) else new.strip(), code
 
 
-def survives(lab: str, exercise: str, code: str) -> bool:
+def student_lines(source: str) -> set[int]:
+    """The lines between a reference's solution markers. Of a sample answer, all."""
+    spans = [found.span() for found in re.finditer(r"(?s)BEGIN SOLUTION.*?END SOLUTION", source)]
+    return {
+        number
+        for start, end in spans or [(0, len(source))]
+        for number in range(source.count("\n", 0, start) + 1, source.count("\n", 0, end) + 2)
+    }
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, which a check would take for the answer's own and go on."""
+
+
+def survives(lab: str, exercise: str, code: str, namespace: dict[str, Any]) -> bool:
+    """Only visible checks count: a mutant that only a hidden one kills would be shown Passed."""
+    suite, before = load_suite(SOLUTIONS / lab), dict(namespace)
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
     try:
-        checks = rehearsal.run_checks(lab, rehearsal.load(lab, {exercise: code}), exercise)
-        return all(verdict.status == "passed" for _, verdict in checks)
-    except Exception:
+        exec(code, namespace)
+        for check in suite.of(exercise):
+            if (verdict := judge_here(check, suite, namespace)).status == "broken":
+                sys.exit(f"This breaks a check:\n{code}\n{verdict.fault}")
+            if verdict.status != "passed":
+                return False
+        return True
+    except (Exception, OutOfTime):
         return False
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
+        namespace.clear()
+        namespace.update(before)
 
 
-def mutate(lab: str) -> int:
+def mutate(lab: str, every: int) -> int:
     """Print the lab's counts, and return how many things are left to explain."""
     listed = SOLUTIONS / lab / "private" / "answers" / "equivalent.toml"
     reasons = tomllib.loads(listed.read_text(encoding="utf-8")) if listed.exists() else {}
     equivalent = {(exercise, line) for exercise in reasons for line in reasons[exercise]}
-    total, survivors = 0, []
-    for exercise, source in rehearsal.reference_answers(lab).items():
-        if not survives(lab, exercise, source):
+    namespace, references = rehearsal.load(lab), list(rehearsal.reference_answers(lab).items())
+    others = [(one.exercise, one.code) for one in samples(lab) if one.right and not one.is_edit]
+    for exercise, source in references:
+        if not survives(lab, exercise, source, namespace):
             sys.exit(f"The reference answer to {exercise} fails its own checks.")
-        for line, code in mutants(source):
-            total += 1
-            if survives(lab, exercise, code):
-                survivors.append((exercise, line))
-    for exercise, line in sorted(set(survivors) ^ equivalent):
+    tried = [(name, *one) for name, source in references for one in mutants(source)]
+    tried += [(name, *one) for name, source in others for one in mutants(source)][::every]
+    survivors = [(name, line) for name, line, code in tried if survives(lab, name, code, namespace)]
+    unexplained = set(survivors) - equivalent
+    unexplained |= equivalent - set(survivors) if every == 1 else set()
+    for exercise, line in sorted(unexplained):
         state = "listed, but no survivor" if (exercise, line) in equivalent else "SURVIVED"
         print(f"  {state}: [{exercise}] {line}")
-    excused = sum(survivor in equivalent for survivor in survivors)
-    print(f"{lab}: {total} mutants, {total - len(survivors)} killed, {excused} equivalent")
-    return len(set(survivors) ^ equivalent)
+    killed, excused = len(tried) - len(survivors), sum(one in equivalent for one in survivors)
+    print(f"{lab}: {len(tried)} mutants, {killed} killed, {excused} equivalent", flush=True)
+    return len(unexplained)
 
 
 def time_out(*_: object) -> None:
-    raise TimeoutError
+    raise OutOfTime
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labs", nargs="*", help="default: all")
+    parser.add_argument("--every", type=int, default=1, help="try every Nth mutant of the bank")
+    args = parser.parse_args()
     signal.signal(signal.SIGPROF, time_out)
     with threadpool_limits(1):
-        sys.exit(sum(mutate(lab) for lab in sys.argv[1:] or lab_names()) > 0)
+        sys.exit(sum(mutate(lab, args.every) for lab in args.labs or lab_names()) > 0)

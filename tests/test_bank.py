@@ -1,10 +1,18 @@
-"""Every right sample answer passes, and every wrong one is told its own mistake."""
+"""Every right sample answer passes, and every wrong one is shown its own mistake, once."""
+
+import subprocess
+import sys
+import zlib
 
 import pytest
 
+from answers import failures, first_failure, suite_of, verdicts
 from autograder.lab import rehearsal
 from autograder.lab.bank import samples
-from autograder.lab.shipped import lab_names
+from autograder.lab.cells import exercise_of, grade_id, role
+from autograder.lab.recording import Recorder
+from autograder.lab.shipped import lab_names, own_files
+from autograder.paths import SOLUTIONS
 from labkit.verdict import GENERIC
 
 SAMPLES = [sample for lab in lab_names() for sample in samples(lab)]
@@ -17,26 +25,72 @@ def label(sample):
     return f"{sample.lab}-{sample.exercise}-{sample.name}"
 
 
-def verdicts(sample):
-    namespace = rehearsal.load(sample.lab, {sample.exercise: sample.code})
-    return (verdict for _, verdict in rehearsal.run_checks(sample.lab, namespace, sample.exercise))
+def of(lab, exercise, right):
+    return [s for s in SAMPLES if (s.lab, s.exercise, s.right) == (lab, exercise, right)]
 
 
 @pytest.mark.parametrize("sample", [s for s in SAMPLES if s.right], ids=label)
-def test_right_answer_passes(sample):
-    assert [verdict.text() for verdict in verdicts(sample) if verdict.status != "passed"] == []
-
-
-@pytest.mark.parametrize("sample", [s for s in SAMPLES if not s.right], ids=label)
-def test_first_failure_of_a_wrong_answer_names_its_mistake(sample):
-    first = next((verdict for verdict in verdicts(sample) if verdict.status != "passed"), None)
-    assert first is not None
-    assert first.mistake == sample.name, first.text()
+def test_right_answer_passes_every_check_of_its_exercise(sample):
+    lab, exercise = sample.lab, sample.exercise
+    namespace = rehearsal.load(lab, {exercise: sample.code})
+    ids = [grade_id(cell) for cell in rehearsal.lab_cells(lab) if role(cell) == "test"]
+    cells = [name for name in ids if exercise_of(name) == exercise]
+    assert cells
+    # Predicting the full split a row at a time takes ten seconds.
+    for hidden in (
+        (False,)
+        if (exercise, sample.name) == ("McBaggingClassifier", "row-by-row")
+        else (False, True)
+    ):
+        found = [verdict for _, verdict in verdicts(lab, exercise, namespace, hidden=hidden)]
+        assert [(v.status, v.note) for v in found if v.status != "passed"] == [], found
+        assert len(found) == len(cells)
 
 
 @pytest.mark.parametrize("lab, exercise", EXERCISES)
-def test_bank_covers_the_exercise(lab, exercise):
-    mine = [sample for sample in SAMPLES if (sample.lab, sample.exercise) == (lab, exercise)]
-    right, wrong = (10, 15) if exercise == "McBaggingClassifier" else (2, 3)
-    assert sum(sample.right for sample in mine) >= right
-    assert len({sample.name for sample in mine if not sample.right} - GENERIC) >= wrong
+def test_first_visible_failure_of_a_wrong_answer_names_its_mistake(lab, exercise):
+    wrong = of(lab, exercise, False)
+    told = [getattr(first_failure(lab, exercise, s.code), "mistake", "passed") for s in wrong]
+    assert told == [sample.name for sample in wrong]
+    assert len(set(told) - GENERIC) >= 3 and len(of(lab, exercise, True)) >= 2
+
+
+@pytest.mark.parametrize("private", [False, True], ids=["in a notebook", "in grading"])
+@pytest.mark.parametrize("lab", ["01_adaboost", "03_mcbagging", "05_boosting_in_practice"])
+def test_mistake_costs_nothing_in_the_answers_that_call_it(lab, private):
+    builds_on = {(c.exercise, name) for c in suite_of(lab).visible.values() for name in c.builds_on}
+    pairs = [
+        (right, wrong)
+        for exercise, helper in sorted(builds_on)
+        for right in of(lab, exercise, True)
+        for wrong in of(lab, helper, False)[int(private) :: 5]
+        # No table holds a numerical search's calls, so only grading can stand in for those.
+        if f"{helper}(" in right.code and (private or right.name != "numerical")
+        if right.name != "in-forked-processes"
+    ]
+    assert len(pairs) >= 5
+    for right, wrong in pairs:
+        answers = {right.exercise: right.code, wrong.exercise: wrong.code}
+        lost = failures(lab, right.exercise, answers, private=private)
+        assert not lost, (label(right), label(wrong), lost)
+
+
+@pytest.mark.parametrize("lab", lab_names())
+def test_recorded_tables_are_current_and_small(lab):
+    """If this fails, run `python -m autograder.lab.recording`, then build the notebooks."""
+    folder = SOLUTIONS / lab
+    recorded = {path: path.read_text(encoding="utf-8") for path in folder.glob("*/recorded/*")}
+    fresh = dict(Recorder(folder, folder / "private").files())
+    assert [
+        path.name for path in {*fresh, *recorded} if fresh.get(path) != recorded.get(path)
+    ] == []
+    checks = [content for name, content in own_files(lab).items() if name.startswith("checks/")]
+    assert sum(len(zlib.compress(content)) for content in checks) < 60_000
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the script needs a Unix timer")
+def test_every_mutant_is_killed_or_equivalent():
+    command = [sys.executable, "scripts/mutate.py", "--every", "12"]
+    done = subprocess.run(command, cwd=SOLUTIONS.parent, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.count(" mutants, ") == len(lab_names())

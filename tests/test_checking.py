@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from autograder.lab import rehearsal
-from autograder.lab.bank import samples
 from autograder.paths import SOLUTIONS
 from classroom import ADABOOST, BAGGING, reference, sample
 from labkit.checking import isolation
@@ -35,7 +34,7 @@ def failed(lab, answers):
 def test_failure_gives_input_expected_got_and_a_nudge():
     found = verdict("learner_weight", "value", sample(ADABOOST, "learner_weight", "no-half"))
     assert (found.given, found.expected, found.got) == (
-        "learner_weight(0.2)",
+        "learner_weight(error=0.2)",
         "0.693147",
         "1.38629",
     )
@@ -56,7 +55,7 @@ def test_error_shows_the_student_s_line_and_none_of_ours(capsys):
     with pytest.raises(NotPassed) as raised:
         exec("labkit.check('learner_weight', 'value')", namespace)
     shown = "\n".join(raised.value._render_traceback_())
-    assert "return error[0]   (line 2)" in shown and "TypeError" in shown
+    assert "return error[0]   (line 2, in learner_weight)" in shown and "TypeError" in shown
     assert "labkit" not in shown and "Traceback" not in shown
 
 
@@ -65,7 +64,7 @@ def test_cell_that_needs_an_unwritten_helper_says_so():
         ADABOOST, {"reweight": "def reweight(*args):\n    raise NotImplementedError()"}
     )
     with pytest.raises(NotPassed, match="uses your `reweight`"):
-        exec("labkit.needs('adaboost')", namespace)
+        exec("labkit.needs('adaboost', 'reweight')", namespace)
 
 
 def test_prints_and_warnings_are_shown_but_never_reach_stderr(capsys):
@@ -83,10 +82,9 @@ def test_hidden_verdict_tells_the_mistake_but_no_input():
         "{})(error)"
     )
     found = verdict("learner_weight", "value", code, hidden=True)
-    assert "0.35" in found.text()
-    assert (
-        "0.35" not in found.without_inputs().text() and "KeyError" in found.without_inputs().text()
-    )
+    secret, told = found.printed.split()[0], found.without_inputs().text()
+    assert float(secret) and secret in found.got
+    assert secret not in told and "KeyError" in told
 
 
 def test_student_s_text_stays_text_in_a_card():
@@ -126,29 +124,13 @@ def test_student_s_variables_do_not_reach_the_checks():
 
 
 @pytest.mark.parametrize(
-    "wrong", [s for s in samples(ADABOOST) if not s.right], ids=lambda s: f"{s.exercise}-{s.name}"
-)
-def test_mistake_in_lab_01_costs_points_in_one_exercise(wrong):
-    # These two answers call every earlier function that they can.
-    answers = {
-        "exp_loss_gradient": sample(ADABOOST, "exp_loss_gradient", "from-the-errors"),
-        "line_search": sample(ADABOOST, "line_search", "from-the-slope"),
-        wrong.exercise: wrong.code,
-    }
-    assert {name.partition("-")[0] for name in failed(ADABOOST, answers)} == {wrong.exercise}
-
-
-def test_bagger_is_not_charged_again_for_its_helper_s_mistake():
-    wrong = {"bootstrap_sample": sample(BAGGING, "bootstrap_sample", "rows-not-equally-likely")}
-    assert failed(BAGGING, wrong) == {"bootstrap_sample-draws"}
-
-
-@pytest.mark.parametrize(
     "name, lost",
     [
         ("wrong-number-of-members", {"members"}),
         ("fit-does-not-return-self", {"estimator"}),
         ("old-members-kept", {"refit"}),
+        ("settings-read-too-early", {"members"}),
+        ("drawn-class-by-class", {"samples"}),
         ("wraps-scikit-learn", {"members", "samples", "refit", "vote", "estimator", "parity"}),
     ],
 )

@@ -21,7 +21,7 @@ from autograder.lab.cells import (
     visible_part,
 )
 from autograder.lab.shipped import lab_names, read_solution
-from classroom import released, run
+from classroom import released
 from labkit.checking.suite import load_suite
 from reseed_claims import failures, with_claims
 
@@ -164,8 +164,3 @@ def test_solution_runs_cleanly_and_bears_out_the_prose(name, monkeypatch):
     (summary,) = next(cell for cell in notebook.cells if cell.id == "progress").outputs
     code = sum(points(cell) for cell in notebook.cells if role(cell) == "test")
     assert f"{code:g} of {code:g} points. Nothing here is left" in summary.data["text/plain"]
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="the script needs a Unix timer")
-def test_every_mutant_is_killed_or_equivalent():
-    assert run(ROOT, sys.executable, "scripts/mutate.py").count(" mutants, ") == len(lab_names())

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import sys
 
 import nbformat
@@ -25,6 +26,7 @@ from classroom import (
     total,
     with_cell,
 )
+from labkit.checking.tables import read_table, table_path
 
 
 def nbgrader(course, *arguments, **options):
@@ -127,11 +129,21 @@ def test_instructor_s_own_assignment_is_graded_by_nbgrader_as_ever(new_course):
 
 
 def test_feedback_reveals_nothing_of_a_hidden_test(lab):
-    code = """seen = []
+    shown, kept = (
+        {case.inputs["error"]: case.expected for case in read_table(path).cases}
+        for folder in (
+            lab.notebook("source").parent / "checks",
+            lab.course.root / "private" / lab.name,
+        )
+        for path in [table_path(folder, "learner_weight", "value")]
+    )
+    unseen = [f"{mark}{error}" for error in set(kept) - set(shown) for mark in (" ", "=")]
+    assert unseen
+    code = f"""seen = []
 def learner_weight(error):
     seen.append(error)
     print("called with", error)
-    return {0.2: 0.693147, 0.75: -0.549306, 0.5: 0}[error]"""
+    return {shown}[error]"""
     grade(
         lab,
         {"student01": with_cell("print('I saw', seen)", "summary", notebook(learner_weight=code))},
@@ -139,13 +151,12 @@ def learner_weight(error):
     page = feedback(lab, "student01")
     assert "I saw [0.2, 0.75, 0.5" in page and "hidden check" in page and "KeyError" in page
     for secret in (
-        "0.35",
-        "0.004",
+        *unseen,
         "autograder",
         "HIDDEN",
         "MARK SCHEME",
         "called with 0",
     ):
-        assert secret not in page
+        assert not re.search(re.escape(secret) + r"(?!\d)", page), secret
     assert page.index("21 / 28") < page.index("<h2>")
     assert "MARK SCHEME" not in lab.notebook("autograded", "student01").read_text()

@@ -15,7 +15,9 @@ class Mistake:
     nudge: str
 
 
-WRONG_VALUE = Mistake("wrong-value", "Read the contract again, and work a small case by hand.")
+WRONG_VALUE = Mistake(
+    "wrong-value", "Work this input by hand, and print your code's steps to see where they part."
+)
 WRONG_KIND = Mistake(
     "wrong-kind-of-result",
     "What came back is not the kind or shape of thing that the contract promises.",
@@ -57,8 +59,14 @@ class Verdict:
     expected: str = ""
     got: str = ""
     line: str = ""
+    # What was compared, how the expected value comes about, and what else was seen to be true.
+    about: str = ""
+    working: str = ""
+    detail: str = ""
     note: str = ""
     printed: str = ""
+    # The name that the answer used and the notebook lacks, if that is what stopped it.
+    missing: str = ""
     # For the instructor: what is wrong with a broken check, a figure that the check measured, and
     # a reason to look at the submission.
     fault: str = ""
@@ -76,16 +84,18 @@ class Verdict:
     def facts(self) -> list[tuple[str, str]]:
         rows = [
             ("Input", self.given),
+            ("Compared", self.about),
             ("Expected", self.expected),
             ("Got", self.got),
             ("Your line", self.line),
+            ("By hand", self.working),
             ("Printed", self.printed),
             ("Fault", self.fault),
         ]
         return [(label, value) for label, value in rows if value]
 
     def advice(self) -> list[str]:
-        return [text for text in (self.nudge, self.note) if text]
+        return [text for text in (self.nudge, self.detail, self.note) if text]
 
     def text(self) -> str:
         facts = [

@@ -1,7 +1,20 @@
 """The machinery that runs a check. A lab's own checks are in `checks/`, beside its notebook."""
 
+from labkit.checking.derived import derived
+from labkit.checking.parts import Method, Part
 from labkit.checking.suite import hidden, visible
 from labkit.checking.trial import Trial
 from labkit.verdict import CHANGED_INPUT, WRONG_KIND, WRONG_VALUE, Mistake
 
-__all__ = ["CHANGED_INPUT", "WRONG_KIND", "WRONG_VALUE", "Mistake", "Trial", "hidden", "visible"]
+__all__ = [
+    "CHANGED_INPUT",
+    "WRONG_KIND",
+    "WRONG_VALUE",
+    "Method",
+    "Mistake",
+    "Part",
+    "Trial",
+    "derived",
+    "hidden",
+    "visible",
+]

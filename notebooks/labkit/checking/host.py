@@ -12,7 +12,10 @@ from contextlib import ExitStack, suppress
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from labkit.checking.isolation import Printed, isolated, replacing, without_ensembles
+from labkit.checking.showing import variables_on
 from labkit.checking.values import Message, TooLarge, decode, encode
 
 Ask = Callable[[Message], Message]
@@ -80,15 +83,19 @@ class Host:
 
     def _stand_in(self, name: str, ask: Ask, lock: Any) -> Callable[..., Any]:
         """Asks the check for the right result, and uses the student's function if it has none."""
-        theirs, pid = self.namespace.get(name), os.getpid()
+        theirs, pid, is_served = self.namespace.get(name), os.getpid(), True
 
         def stand_in(*args: Any, **kwargs: Any) -> Any:
-            if os.getpid() == pid:  # A process that the answer started cannot reach the check.
-                arguments = self._encode([list(args), kwargs])
+            nonlocal is_served
+            # A process that the answer started cannot reach the check.
+            if is_served and os.getpid() == pid:
+                given = list(map(_drawn, args)), {k: _drawn(v) for k, v in kwargs.items()}
+                arguments = self._encode(list(given))
                 with lock:
                     reply = ask({"op": "stand_in", "name": name, "arguments": arguments})
                 if "value" in reply:
                     return self._decode(reply["value"])
+                is_served = "withdrawn" not in reply
             if theirs is None:
                 raise NameError(f"name {name!r} is not defined", name=name)
             return theirs(*args, **kwargs)
@@ -106,15 +113,17 @@ class Host:
             return {"error": self._describe(error)}
 
     def _describe(self, error: BaseException) -> Message:
-        frames = [
-            [code.co_name, number, linecache.getline(code.co_filename, number).strip()]
+        own = [
+            (frame, number, linecache.getline(frame.f_code.co_filename, number).strip())
             for frame, number in traceback.walk_tb(error.__traceback__)
-            if frame.f_globals is self.namespace and (code := frame.f_code)
+            if frame.f_globals is self.namespace
         ]
+        frames = [[frame.f_code.co_qualname, number, line] for frame, number, line in own]
         return {
             "kind": next(k for k in type(error).__mro__ if k.__module__ == "builtins").__name__,
             "text": f"{type(error).__name__}: {_message(error)}",
             "frames": frames[-MOST_FRAMES:],
+            "variables": variables_on(own[-1][2], own[-1][0].f_locals) if own else "",
             "file_too_large": isinstance(error, OSError) and error.errno == errno.EFBIG,
         }
 
@@ -140,6 +149,11 @@ class Host:
             return self.objects[reference["handle"]]
 
         return decode(data, resolve)
+
+
+def _drawn(argument: Any) -> Any:
+    """A generator cannot cross to a stand-in, so a number that is drawn from it does."""
+    return argument.random() if isinstance(argument, np.random.Generator) else argument
 
 
 def _message(error: BaseException) -> str:

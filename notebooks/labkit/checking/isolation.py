@@ -4,8 +4,9 @@ import io
 import random
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,11 @@ class Printed(io.StringIO):
         return len(text)
 
 
+@cache
+def _seeded(seed: int) -> tuple[Any, Any]:
+    return random.Random(seed).getstate(), np.random.RandomState(seed).get_state()
+
+
 @contextmanager
 def isolated() -> Iterator[Printed]:
     """Catch prints and warnings, and lend the check random state of its own.
@@ -41,8 +47,9 @@ def isolated() -> Iterator[Printed]:
     """
     # Not by `seed`: `np.random.seed = 42` is a common slip, and replaces that function.
     states = random.getstate(), np.random.get_state()
-    random.setstate(random.Random(SEED).getstate())
-    np.random.set_state(np.random.RandomState(SEED).get_state())
+    python_state, numpy_state = _seeded(SEED)
+    random.setstate(python_state)
+    np.random.set_state(numpy_state)
     printed = Printed()
     try:
         with (
@@ -73,16 +80,21 @@ def replacing(namespace: dict[str, Any], **values: Any) -> Iterator[None]:
 
 
 @contextmanager
-def without_ensembles(refusal: type[BaseException]) -> Iterator[None]:
-    """Raise `refusal` in place of fitting any of scikit-learn's finished ensembles."""
-
-    def refuse(*args: Any, **kwargs: Any) -> None:
-        raise refusal
-
-    for owner in _FITS:
-        owner.fit = refuse
+def wrapping_ensembles(wrap: Callable[[Any], Any]) -> Iterator[None]:
+    """For a while, each of scikit-learn's finished ensembles has `wrap(fit)` for its `fit`."""
+    for owner, fit in _FITS.items():
+        owner.fit = wrap(fit)
     try:
         yield
     finally:
         for owner, fit in _FITS.items():
             owner.fit = fit
+
+
+def without_ensembles(refusal: type[BaseException]) -> AbstractContextManager[None]:
+    """Raise `refusal` in place of fitting any of them."""
+
+    def refuse(*args: Any, **kwargs: Any) -> None:
+        raise refusal
+
+    return wrapping_ensembles(lambda fit: refuse)

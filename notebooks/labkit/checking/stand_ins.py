@@ -1,45 +1,86 @@
 """Lets an answer be judged apart from the earlier answers that it calls.
 
-A stand-in is a table of one worked example's values. It holds no formula, so it solves nothing.
+A stand-in looks its results up in a table. It holds no formula, so it solves nothing.
 """
 
+import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from labkit.checking.subject import Raised
-from labkit.checking.trial import Objection, Trial
+from labkit.checking.showing import as_numbers
+from labkit.checking.subject import StandIn
+from labkit.checking.suite import Suite, loading
+from labkit.checking.tables import mark
+from labkit.checking.trial import Trial
 
 # Each row is a call's arguments, by name and in order, and then its result.
 Table = Iterable[tuple[dict[str, Any], Any]]
 
 # Wide enough for an epsilon guard or a numerical line search; far below any gap between rows.
 TOLERANCE = 1e-3
+REFERENCES = "recorded/references.json"
 
 
 def with_stand_ins(trial: Trial, attempt: Callable[[], None], **tables: Table) -> None:
-    """Make the attempt. If it fails, make it again as if the earlier answers were right."""
-    try:
-        attempt()
-    except (Objection, Raised):
-        trial.subject.stand_ins = {name: _look_up(list(table)) for name, table in tables.items()}
-        attempt()
+    """Make the attempt. If it fails, the check runs again as if the earlier answers were right."""
+    for name, table in tables.items():
+        rows = list(table)
+        calls = {
+            "parameters": list(rows[0][0]),
+            "rows": [(list(map(argument_mark, given.values())), result) for given, result in rows],
+        }
+        trial.stand_ins[name] = partial(recorded_stand_in, calls)
+    attempt()
 
 
-def _look_up(table: list[tuple[dict[str, Any], Any]]) -> Callable[..., Any]:
-    def stand_in(*args: Any, **kwargs: Any) -> Any:
-        for arguments, result in table:
-            given = dict(zip(arguments, args)) | kwargs
-            with suppress(TypeError, ValueError):  # What is not numbers is in no table.
-                if all(_close(given.get(name), value) for name, value in arguments.items()):
-                    return result
+def stand_in(exercise: str) -> Callable[[Callable[[], StandIn]], Callable[[], StandIn]]:
+    """Give the lab a maker of stand-ins for an exercise whose results no table can hold."""
+
+    def add(make: Callable[[], StandIn]) -> Callable[[], StandIn]:
+        loading().stand_ins[exercise] = make
+        return make
+
+    return add
+
+
+def argument_mark(value: Any) -> float:
+    """Contracts promise arrays, so a list in the place of one is another argument."""
+    return mark(value) + isinstance(value, list | tuple)
+
+
+def recorded_stand_in(calls: dict[str, Any], /, *args: Any, **kwargs: Any) -> Any:
+    names = calls["parameters"]
+    given = dict(zip(names, args)) | kwargs
+    if len(args) + len(kwargs) != len(names) or set(given) != set(names):
         return None
+    marks = np.array([argument_mark(given[name]) for name in names])
+    gaps = abs(np.array([known for known, _ in calls["rows"]]) - marks).max(axis=1)
+    return calls["rows"][gaps.argmin()][1] if gaps.min() <= TOLERANCE else None
 
-    return stand_in
+
+def reference_stand_in(suite: Suite, name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """Grading has the lab's private files, so there the reference answers what no table holds."""
+    function = _references(suite.private).get(name) if suite.private else None
+    arrays = [as_numbers(value) for value in (*args, *kwargs.values())]
+    # The arguments come from the student, so the work that they can cause is bounded.
+    if function and all(array is not None and array.size <= 2000 for array in arrays):
+        with suppress(Exception):
+            return function(*args, **kwargs)
+    return None
 
 
-def _close(given: Any, known: Any) -> bool:
-    same_shape = given is not None and np.shape(given) == np.shape(known)
-    return same_shape and np.allclose(given, known, rtol=TOLERANCE, atol=TOLERANCE / 10)
+def _references(private: Path) -> dict[str, Any]:
+    path = private / REFERENCES
+    return _defined(path, path.stat().st_mtime_ns) if path.exists() else {}
+
+
+@cache
+def _defined(path: Path, version: int) -> dict[str, Any]:
+    namespace: dict[str, Any] = {}
+    exec("\n".join(json.loads(path.read_text(encoding="utf-8"))), namespace)
+    return namespace

@@ -32,6 +32,7 @@ class Raised(Exception):
         is_known = isinstance(kind, type) and issubclass(kind, BaseException)
         self.kind: Any = kind if is_known else Exception
         self.frames = [(_text(f), int(n), _text(line)) for f, n, line in error["frames"][-10:]]
+        self.variables = _text(error.get("variables", ""))
         self.file_too_large = error["file_too_large"] is True
 
 
@@ -135,7 +136,9 @@ class Subject:
             stand_in = self.stand_ins.get(request["name"])
             args, kwargs = self._decode(request["arguments"])
             args, kwargs = list(args), {str(name): value for name, value in kwargs.items()}
-        result = stand_in(*args, **kwargs) if stand_in else None
+        if stand_in is None:
+            return {"withdrawn": True}
+        result = stand_in(*args, **kwargs)
         return {} if result is None else {"value": self._encode(result)}
 
     def _outcome(self, reply: Message) -> Outcome:

@@ -23,15 +23,21 @@ class Check:
     function: CheckFunction
     builds_on: tuple[str, ...] = ()
     allow_ensembles: bool = False
+    is_hidden: bool = False
 
 
 @dataclass
 class Suite:
     """`faults` says why any of the lab's modules could not be loaded."""
 
+    folder: Path = Path()
+    private: Path | None = None
     visible: dict[Key, Check] = field(default_factory=dict)
     hidden: dict[Key, Check] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
+    # How each derived check runs an answer, and the makers of stand-ins that need no table.
+    methods: dict[Key, Any] = field(default_factory=dict)
+    stand_ins: dict[str, Callable[[], Callable[..., Any]]] = field(default_factory=dict)
 
     def find(self, exercise: str, prop: str, *, hidden: bool = False) -> Check:
         """A check that does not exist is one that breaks when it is run."""
@@ -52,6 +58,11 @@ _loading: list[Suite] = []
 _numbers = itertools.count()
 
 
+def loading() -> Suite:
+    """The suite of the lab whose modules are being imported."""
+    return _loading[-1]
+
+
 def visible(
     exercise: str, prop: str, *, builds_on: tuple[str, ...] = (), allow_ensembles: bool = False
 ) -> Callable[[CheckFunction], CheckFunction]:
@@ -62,7 +73,7 @@ def visible(
     """
 
     def add(function: CheckFunction) -> CheckFunction:
-        checks, title = _loading[-1].visible, (function.__doc__ or prop).splitlines()[0].rstrip(".")
+        checks, title = loading().visible, (function.__doc__ or prop).splitlines()[0].rstrip(".")
         if (exercise, prop) in checks:
             raise ValueError(f"there are two checks of {exercise}, {prop}")
         checks[exercise, prop] = Check(exercise, title, function, builds_on, allow_ensembles)
@@ -73,10 +84,11 @@ def visible(
 
 def hidden(exercise: str, *props: str, **inputs: Any) -> None:
     """Add visible checks again as hidden ones, with `inputs` in place of their defaults."""
-    suite = _loading[-1]
+    suite = loading()
     for prop in props:
         check = suite.visible[exercise, prop]
-        suite.hidden[exercise, prop] = replace(check, function=partial(check.function, **inputs))
+        function = partial(check.function, **inputs)
+        suite.hidden[exercise, prop] = replace(check, function=function, is_hidden=True)
 
 
 def load_suite(folder: Path, private: Path | None = None) -> Suite:
@@ -84,7 +96,8 @@ def load_suite(folder: Path, private: Path | None = None) -> Suite:
 
     They are one package, so they import one another as `.example` or `.checks.example`.
     """
-    files = [*folder.glob("checks/**/*.py"), *(private.glob("hidden*") if private else ())]
+    files = [*folder.glob("checks/**/*.py"), *folder.glob("checks/recorded/*")]
+    files += [*private.glob("hidden*"), *private.glob("recorded/*")] if private else []
     state = tuple((path, path.stat().st_mtime_ns) for path in sorted(files))
     return _load(folder, private, state)
 
@@ -95,7 +108,7 @@ def _load(folder: Path, private: Path | None, state: object) -> Suite:
     package.__path__ = [str(path) for path in (folder, private) if path]
     sys.modules[package.__name__] = package
     importlib.invalidate_caches()
-    _loading.append(suite := Suite())
+    _loading.append(suite := Suite(folder, private))
     for name in _modules(folder, private):
         try:
             importlib.import_module(f"{package.__name__}.{name}")

@@ -1,20 +1,13 @@
 """What a check holds while it runs: the student's answer, and ways to call it and to object."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
 
-from labkit.checking.subject import Subject
-from labkit.verdict import (
-    CHANGED_INPUT,
-    NO_RETURN,
-    WRONG_KIND,
-    WRONG_VALUE,
-    Mistake,
-)
-
-LONGEST_VALUE = 240
+from labkit.checking.showing import as_list, as_numbers, describe, show
+from labkit.checking.subject import Outcome, StandIn, Subject
+from labkit.verdict import CHANGED_INPUT, NO_RETURN, WRONG_KIND, WRONG_VALUE, Mistake
 
 
 class Objection(BaseException):
@@ -24,30 +17,21 @@ class Objection(BaseException):
         self.mistake, self.expected, self.got = mistake, expected, got
 
 
-def show(value: Any) -> str:
-    """A short, readable form of a value. A string is taken to be a description already."""
-    if isinstance(value, str):
-        text = value
-    elif isinstance(value, float | np.floating):
-        text = repr(float(f"{value:.6g}"))
-    elif isinstance(value, np.ndarray):
-        text = show(value.tolist()) if value.size <= 36 else f"<array of shape {value.shape}>"
-    elif isinstance(value, list | tuple):
-        inner = ", ".join(show(item) for item in value[:LONGEST_VALUE])
-        text = f"[{inner}]" if isinstance(value, list) else f"({inner})"
-    elif isinstance(value, np.generic):
-        text = str(value)
-    else:
-        text = getattr(value, "__name__", None) or repr(value).replace("<Generator>", "rng")
-    return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + " …"
-
-
 class Trial:
     """One run of one check."""
 
     def __init__(self, exercise: str, answer: Any, subject: Subject) -> None:
         self.exercise, self.answer, self.subject = exercise, answer, subject
-        self.given = ""
+        # What the card shows if the check fails now. See `Verdict`.
+        self.given = self.about = self.working = self.detail = ""
+        # Shown whether the check passes or fails, but never of a hidden check.
+        self.note = ""
+        # The known mistake behind an error that the check lets through.
+        self.cause: Mistake | None = None
+        # Right results of earlier exercises, for a second run if this one fails.
+        self.stand_ins: dict[str, StandIn] = {}
+        # In that second run, the earlier answers that fail their own checks.
+        self.failing_helpers: Sequence[str] = ()
         # A figure for the class report, and a reason for the instructor to look at this result.
         self.measure: float | None = None
         self.doubt = ""
@@ -58,6 +42,15 @@ class Trial:
 
     def rng(self, seed: int) -> Any:
         return self.make(np.random.default_rng, seed)
+
+    def watch(self, driver: Callable[..., Any], *args: Any, **kwargs: Any) -> dict[str, Any]:
+        """Have a driver from `labkit.doubles` run the answer, and return its report."""
+        return self.report(self.make(driver, self.answer, *args, **kwargs))
+
+    def report(self, value: Any) -> dict[str, Any]:
+        if not isinstance(value, dict):
+            self.fail(WRONG_KIND, "a result of a usual size", "one that is too large to look at")
+        return value
 
     def call(self, *args: Any, keeps_inputs: bool = False, **kwargs: Any) -> Any:
         """Call the answer on copies of the arguments, and note the call as the failure's input."""
@@ -73,47 +66,69 @@ class Trial:
     ) -> Any:
         """Call any student code, such as a method. With `keeps_inputs`, changing one fails."""
         (outcome,) = self.subject.call_each(function, [(args, kwargs)], returns_inputs=keeps_inputs)
-        for before, after in zip([*args, *kwargs.values()], outcome.inputs):
-            if isinstance(before, np.ndarray | list) and not np.array_equal(before, after):
-                self.fail(CHANGED_INPUT, f"still {show(before)}", after)
+        inputs = {f"argument {place}": value for place, value in enumerate(args, 1)} | kwargs
+        self.require_unchanged(inputs, outcome)
         return outcome.result()
+
+    def require_unchanged(self, inputs: dict[str, Any], outcome: Outcome) -> None:
+        if name := changed_input(inputs, outcome):
+            self.about = f"{name}, after the call"
+            self.fail(CHANGED_INPUT, inputs[name], dict(zip(inputs, outcome.inputs))[name])
 
     def fail(self, mistake: Mistake, expected: Any = "", got: Any = "") -> NoReturn:
         raise Objection(mistake, show(expected), show(got))
 
     def numbers(self, value: Any, shape: tuple[int, ...]) -> np.ndarray:
         """`value` as floats of this shape, be it an array, a list, a Series or a number."""
-        wanted = f"numbers in the shape {shape}" if shape else "one number"
-        try:
-            array = np.asarray(value, dtype=float)
-        except (TypeError, ValueError, OverflowError):
-            self.fail(WRONG_KIND, wanted, value)
+        array = as_numbers(value)
+        if array is not None and array.shape == shape:
+            return array
+        wanted = describe(np.zeros(shape))
         if value is None:
             self.fail(NO_RETURN, wanted, "None")
-        if array.shape != shape:
-            self.fail(WRONG_KIND, wanted, f"shape {array.shape}: {show(value)}")
-        return array
+        self.detail = f"It should be {wanted}, and is {describe(value)}."
+        self.fail(WRONG_KIND, wanted, value)
 
     def items(self, value: Any, count: int | None = None) -> list[Any]:
         """`value` as a list, be it a tuple, a list or an array. `count` is its length, if known."""
-        is_sequence = isinstance(value, list | tuple) or (
-            isinstance(value, np.ndarray) and value.ndim
-        )
-        if not is_sequence or count not in (None, len(value)):
-            self.fail(WRONG_KIND, f"{count} results" if count else "a list", value)
-        return list(value)
+        items = as_list(value)
+        if items is None or count not in (None, len(items)):
+            mistake = NO_RETURN if value is None else WRONG_KIND
+            self.fail(mistake, f"{count} results" if count else "a list", value)
+        return items
 
     def expect(
         self, got: Any, expected: Any, *suspects: tuple[Mistake, Any], tolerance: float
     ) -> None:
         """Fail unless `got` is within `tolerance` of `expected`, relative or absolute.
 
-        Each suspect is a mistake and the value that it would give here.
+        Each suspect is a mistake and the value that it would give here. One is named only if no
+        other fits as well.
         """
         array = self.numbers(got, np.shape(expected))
         if np.allclose(array, expected, rtol=tolerance, atol=tolerance):
             return
-        for mistake, symptom in suspects:
-            if np.allclose(array, symptom, rtol=tolerance, atol=tolerance):
-                self.fail(mistake, expected, got)
-        self.fail(WRONG_VALUE, expected, got)
+        fitting = {
+            mistake
+            for mistake, symptom in suspects
+            if np.allclose(array, symptom, rtol=tolerance, atol=tolerance)
+        }
+        self.fail(fitting.pop() if len(fitting) == 1 else WRONG_VALUE, expected, got)
+
+
+def changed_input(inputs: dict[str, Any], outcome: Outcome) -> str:
+    """The name of the first array or list that was different after the call, if any."""
+    for (name, before), after in zip(inputs.items(), outcome.inputs):
+        if isinstance(before, np.ndarray | list) and not _same(before, after):
+            return name
+    return ""
+
+
+def _same(before: Any, after: Any) -> bool:
+    if isinstance(before, list | tuple):
+        items = as_list(after)
+        return items is not None and len(items) == len(before) and all(map(_same, before, items))
+    old, new = as_numbers(before), as_numbers(after)
+    if old is None or new is None:
+        return show(before) == show(after)
+    return old.shape == new.shape and old.tobytes() == new.tobytes()

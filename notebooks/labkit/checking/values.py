@@ -8,6 +8,7 @@ import math
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, MappingView
+from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
 
@@ -41,7 +42,7 @@ def encode(value: Any, refer: Callable[[Any], Message]) -> Any:
 
     def convert(one: Any) -> Any:
         spend(len(one) if isinstance(one, str) else 0)
-        if one is None or isinstance(one, bool | str):
+        if one is None or type(one) is float or isinstance(one, bool | str):
             return one
         if isinstance(one, np.ndarray):
             return array(np.asarray(one))
@@ -49,7 +50,7 @@ def encode(value: Any, refer: Callable[[Any], Message]) -> Any:
             return bool(one)
         if isinstance(one, Integral):
             return int(one) if int(one).bit_length() <= 64 else refer(one)
-        if isinstance(one, Real):
+        if isinstance(one, Real | Decimal):
             return float(one)
         if isinstance(one, tuple):
             return {"tuple": [convert(item) for item in one]}

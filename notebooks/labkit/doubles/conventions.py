@@ -1,19 +1,27 @@
 """Questions about a student's objects that are best answered where the objects are."""
 
+import dis
 import inspect
+from collections.abc import Iterator
+from types import CodeType
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone, is_classifier
 
 
-def parameters(function: Any) -> list[tuple[str, Any]]:
-    return [(one.name, one.default) for one in inspect.signature(function).parameters.values()]
+def notebook_arrays(answer: Any) -> str:
+    """The notebook's own arrays that a function, or a class's methods, read by name."""
+    members = vars(answer).values() if isinstance(answer, type) else [answer]
+    names = {
+        name
+        for function in filter(inspect.isfunction, members)
+        for name in _globals_read(function.__code__)
+        if isinstance(function.__globals__.get(name), np.ndarray)
+    }
+    return " and ".join(f"`{name}`" for name in sorted(names))
 
 
-def settings_of_a_copy(model: Any) -> dict[str, Any] | None:
-    return clone(model).get_params() if is_classifier(model) else None
-
-
-def mean_probabilities(models: list[Any], X: np.ndarray) -> np.ndarray:
-    return np.mean([model.predict_proba(X) for model in models], axis=0)
+def _globals_read(code: CodeType) -> Iterator[str]:
+    yield from (one.argval for one in dis.get_instructions(code) if one.opname == "LOAD_GLOBAL")
+    for inner in filter(inspect.iscode, code.co_consts):
+        yield from _globals_read(inner)

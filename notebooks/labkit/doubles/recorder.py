@@ -1,108 +1,148 @@
-"""A base classifier that notes what a bagger does with it, and votes as it is told to."""
+"""A base classifier that notes what a bagger does with it, and votes as it is told to.
 
+A fitted member carries its own record, so it may be cloned, copied, or fitted in a forked process.
+"""
+
+import mmap
+import os
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
 
+from labkit.doubles.factories import Factory, rows_and_targets, table
+
+MOST_MEMBERS, FIRST_QUESTION = 4096, 1000
+_LOGS: WeakValueDictionary[int, "Log"] = WeakValueDictionary()
 _NUMBERING = threading.Lock()  # A bagger may fit its members on several threads.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Fit:
-    """One call of a member's `fit`."""
+    """One call of a member's `fit`. `member` tells apart the objects that were fitted."""
 
+    token: bytes
+    member: bytes
     rows: np.ndarray
     labels: np.ndarray
+    truth: np.ndarray
     counts: np.ndarray
-    member: Any
 
 
-@dataclass
 class Log:
-    """What every member from one factory did, including members that were cloned or copied.
+    """What the members from one factory did. Rows are known by their first column.
 
-    Rows are known by their first column. Numbers from len(y) up are the questions, to which the
-    member of fit b answers with row b of `script`.
+    Rows numbered from FIRST_QUESTION are questions. The member in seat s answers them with row s of
+    `script`, and any other member with row 0.
     """
 
-    y: np.ndarray
-    script: np.ndarray
-    fits: list[Fit] = field(default_factory=list)
-    asked: set[int] = field(default_factory=set)
-    asked_for_probabilities: bool = False
+    def __init__(self, y: np.ndarray) -> None:
+        self.y, self.script = y, y[None, :1]
+        self.fits: list[Fit] = []
+        self.serials: dict[bytes, int] = {}
+        self.seats: dict[int, int] = {}
+        # How often each question was put, if one object has to answer for every seat in turn.
+        self.turns: dict[int, int] | None = None
+        self.also_asked_for: set[str] = set()
+        # Shared memory, so that a question put in a forked process is noted too.
+        self._asked = np.frombuffer(mmap.mmap(-1, MOST_MEMBERS), bool)
+        _LOGS[id(self)] = self
 
-    def questions(self) -> np.ndarray:
-        numbers = len(self.y) + np.arange(self.script.shape[1])
-        return np.column_stack([numbers, numbers % 5 + 0.5])
+    def factory(self) -> Factory:
+        return Factory(Member(id(self)), "classifier_factory")
 
-    def votes(self) -> np.ndarray:
-        return self.script[np.arange(len(self.fits)) % len(self.script)]
+    def note(self, fit: Fit) -> int:
+        with _NUMBERING:
+            if fit.token not in self.serials:
+                self.serials[fit.token] = len(self.fits)
+                self.fits.append(fit)
+            return self.serials[fit.token]
 
-    def forget_who_was_asked(self) -> None:
-        self.asked.clear()
+    def ask(self, model: Any, questions: range) -> tuple[Any, list[int]]:
+        """The model's predictions, and the serial numbers of the fits that it consulted."""
+        self._asked[:] = False
+        predictions = model.predict(numbered(FIRST_QUESTION + np.array(questions)))
+        return predictions, self.asked()
 
-    def who_was_asked(self) -> list[int]:
-        return sorted(self.asked)
+    def asked(self) -> list[int]:
+        return np.flatnonzero(self._asked).tolist()
 
-    def count(self) -> int:
-        return len(self.fits)
-
-    def of_each_fit(self, name: str) -> list[Any]:
-        return [getattr(fit, name) for fit in self.fits]
-
-    def reply(self, serial: int, X: Any) -> np.ndarray:
+    def reply(self, fit: Fit, X: Any) -> np.ndarray:
         """A member's predictions, in the coding of labels that the member was fitted with."""
-        self.asked.add(serial)
-        # Only the first member is right on the training rows, so any favour to it shows.
-        known = np.roll(self.y, 1) if serial else self.y
-        labels = np.concatenate([known, self.script[serial % len(self.script)]])[_numbers(X)]
-        fit = self.fits[serial]
-        truth = self.y[fit.rows].tolist()
-        coding = dict(zip(truth, fit.labels.tolist()))
-        if len(coding) != len(set(zip(truth, fit.labels.tolist()))):
-            return labels  # Scrambled labels are a fault of the sample, and are charged there.
-        return np.array([coding.get(label, label) for label in labels.tolist()])
+        serial, numbers = self.note(fit), _numbers(X)
+        labels = [self._label(serial, number) for number in numbers.tolist()]
+        pairs = set(zip(fit.truth.tolist(), fit.labels.tolist()))
+        # Scrambled labels are a fault of the sample, and are charged there.
+        coding = dict(pairs) if len(dict(pairs)) == len(pairs) else {}
+        return np.array([coding.get(label, label) for label in labels])
 
-    def factory(self) -> Callable[[], Any]:
-        """A function of no arguments that makes a member."""
-        log = self
+    def _label(self, serial: int, number: int) -> Any:
+        if number < FIRST_QUESTION:
+            self.also_asked_for.add("training rows")
+            # Only the first member is right on the training rows, so any favour to it shows.
+            return self.y[(number - bool(serial)) % len(self.y)].item()
+        self._asked[serial % MOST_MEMBERS] = True
+        seat = self.seats.get(serial, 0)
+        if self.turns is not None:
+            seat = self.turns[number] = self.turns.get(number, -1) + 1
+        members, questions = self.script.shape
+        return self.script[seat % members, (number - FIRST_QUESTION) % questions].item()
 
-        class Member(ClassifierMixin, BaseEstimator):
-            def __init__(self, random_state: Any = None) -> None:
-                self.random_state = random_state
 
-            def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Member":
-                rows, labels = _numbers(X), np.ravel(y)
-                if len(rows) != len(labels):
-                    raise ValueError(f"a member got {len(rows)} rows but {len(labels)} labels")
-                counts = np.bincount(rows, sample_weight, minlength=len(log.y))
-                if sample_weight is not None and np.isclose(counts.sum(), 1):
-                    counts = counts * len(log.y)  # Counts given as shares.
-                self.classes_, self.n_features_in_ = np.unique(labels), np.shape(X)[1]
-                with _NUMBERING:
-                    self.serial_ = len(log.fits)
-                    log.fits.append(Fit(rows, labels, counts, self))
-                return self
+class Member(ClassifierMixin, BaseEstimator):
+    def __init__(self, log: int = 0, random_state: Any = None) -> None:
+        self.log, self.random_state = log, random_state
 
-            def predict(self, X: Any) -> np.ndarray:
-                return log.reply(self.serial_, X)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Member":
+        log, (X, labels) = _LOGS[self.log], rows_and_targets(X, y, sample_weight)
+        rows = _numbers(X)
+        if not len(rows) or rows.max() >= len(log.y):
+            raise ValueError("a member was not fitted on rows of the X that `fit` was given")
+        counts = np.bincount(rows, sample_weight, minlength=len(log.y))
+        if sample_weight is not None and np.isclose(counts.sum(), 1):
+            counts = counts * len(log.y)  # Counts given as shares.
+        self.classes_, self.n_features_in_ = np.unique(labels), X.shape[1]
+        token = os.urandom(12)
+        member = self.fit_.member if hasattr(self, "fit_") else token
+        self.fit_: Fit = Fit(token, member, rows, labels.copy(), log.y[rows], counts)
+        log.note(self.fit_)
+        return self
 
-            def predict_proba(self, X: Any) -> np.ndarray:
-                """Only the first member is sure, so a mean of these is not a count of votes."""
-                log.asked_for_probabilities = True
-                sure = 1.0 if self.serial_ == 0 else 0.01
-                chosen = self.predict(X)[:, None] == self.classes_
-                return sure * chosen + (1 - sure) / len(self.classes_)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A member that comes back from another process hands in its record."""
+        super().__setstate__(state)
+        if hasattr(self, "fit_") and self.log in _LOGS:
+            _LOGS[self.log].note(self.fit_)
 
-        return lambda: Member()
+    def predict(self, X: Any) -> np.ndarray:
+        if not hasattr(self, "fit_"):
+            raise NotFittedError("this member has not been fitted yet")
+        # A member of an earlier check, which the answer has kept, has no log any more.
+        log = _LOGS.get(self.log) or Log(self.fit_.truth)
+        return log.reply(self.fit_, X)
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Only the first member is sure, so a mean of these is not a count of votes."""
+        chosen = self.predict(X)[:, None] == self.classes_
+        log = _LOGS.get(self.log) or Log(self.fit_.truth)
+        log.also_asked_for.add("probabilities")
+        sure = 0.01 if log.note(self.fit_) else 1.0
+        return sure * chosen + (1 - sure) / len(self.classes_)
+
+
+def numbered(rows: np.ndarray) -> np.ndarray:
+    """Rows whose first column is their number, so that a row can be traced anywhere."""
+    return np.column_stack([rows, rows % 5 + 0.5])
 
 
 def _numbers(X: Any) -> np.ndarray:
-    table = np.asarray(X, dtype=float)
-    if table.ndim != 2 or table.shape[1] != 2:
-        raise ValueError(f"a member needs rows with both of the 2 columns, not shape {table.shape}")
-    return table[:, 0].astype(int)
+    rows = table(X).astype(float)
+    if rows.shape[1] != 2:
+        raise ValueError(f"a member needs rows with both of the 2 columns, not shape {rows.shape}")
+    if not ((rows[:, 0] >= 0) & (rows[:, 1] == rows[:, 0] % 5 + 0.5)).all():
+        raise ValueError("a member was given rows that are not rows of X, as it was given")
+    return rows[:, 0].astype(int)

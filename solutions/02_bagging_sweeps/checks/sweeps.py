@@ -1,225 +1,189 @@
-"""Lab 02: sweeps over bagging's two settings, and reading their results."""
+"""Lab 02: sweeps over bagging's settings, against scikit-learn as it is installed here."""
 
-import json
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 from sklearn.ensemble import BaggingClassifier
+from sklearn.metrics import balanced_accuracy_score, f1_score
 
-from labkit.checking import WRONG_VALUE, Mistake, Trial, visible
-from labkit.checking.trial import show
-from labkit.data import Split, forest_split
+from labkit.checking import Mistake, Trial, relations, visible
+from labkit.checking.showing import as_numbers, count, show
+from labkit.data import forest_split
+from labkit.doubles.sweeps import watch_sweep
+
+from .departures import require_all_rows, require_as_asked, require_plain_trees
 
 # The seed is given, so the scores are exact. This lets through rounding to three decimals, and
 # is under the 1/300 by which one row moves a score.
 TOLERANCE = 6e-4
-TRAIN_ROWS, TEST_ROWS = 200, 300
+TRAIN_ROWS, TEST_ROWS = 160, 300
 
 TRAINING_SCORE = Mistake(
-    "scores-on-training-data", "These are scores on rows that the trees were fitted on."
+    "scores-on-training-data", "These are the scores of all trees on the rows they were fitted on."
 )
-TEST_IN_TRAINING = Mistake("fits-on-test-data", "The model has seen the rows that it is scored on.")
 ERROR_RATE = Mistake("error-for-accuracy", "These are error rates. The contract asks for accuracy.")
-IN_PERCENT = Mistake("percent-for-share", "An accuracy lies between 0 and 1. Are these per cent?")
-SETTING_IGNORED = Mistake(
-    "setting-never-changes", "Every score is the same. Does each value reach the model?"
+IN_PERCENT = Mistake("percent-for-share", "These are per cent. An accuracy lies between 0 and 1.")
+COUNTS = Mistake("count-for-share", "These are numbers of right rows. An accuracy is their share.")
+OTHER_METRIC = Mistake("another-metric", "These are scores by another measure than plain accuracy.")
+MEMBERS = Mistake(
+    "members-scored-alone", "These are the trees' own accuracies, averaged. Score the ensemble."
 )
-SEED_IGNORED = Mistake(
-    "seed-not-used",
-    "These are bagging's scores for some other random draw. Does `seed` reach the ensemble?",
-)
-DEFAULT_SIZE = Mistake(
-    "n-estimators-ignored", "These are the scores of ten trees, scikit-learn's default."
-)
-INVENTED = Mistake("scores-not-measured", "The scores stay the same when the labels are changed.")
-ONE_ROW = Mistake(
-    "one-row-for-all-rows",
-    "Each tree got a single row. To scikit-learn an int counts rows, and a float is a share.",
+LAST_ONLY = Mistake(
+    "last-ensemble-scored", "Every score is the last ensemble's. Score each before the next fit."
 )
 ONE_SCORE_EACH = Mistake("wrong-number-of-scores", "There should be one score for each value.")
-BEST_NOT_FIRST = Mistake(
-    "best-for-good-enough", "This value scores best, but a cheaper one is within the tolerance."
+SCORING = Mistake(
+    "wrong-value", "No fault was seen in how the ensembles were fitted. Look at the scoring."
 )
-INDEX_FOR_VALUE = Mistake("index-for-value", "This is a place in `values`. What stands there?")
-FIRST_FLAT = Mistake(
-    "first-small-gain", "The curve pauses here, then climbs again. Compare with the best score."
-)
-NOT_THE_MEAN = Mistake(
-    "seeds-not-averaged", "This is what one seed, or the luckiest, would say. Average them first."
-)
-LAST_AS_BEST = Mistake("last-for-best", "The last score need not be the best.")
-STRICT = Mistake("boundary-excluded", "A score exactly `tolerance` below the best is good enough.")
-LEFT_OUT = Mistake("share-left-out", "This is the share of rows that a sample misses.")
-POOLED = Mistake("samples-pooled", "This counts rows in any sample. Take one sample at a time.")
-BY_SAMPLE_SIZE = Mistake(
-    "divides-by-sample-size", "A sample may be smaller than the data. A share of which?"
-)
-REPEATS_COUNTED = Mistake("repeats-counted", "A row that is drawn twice is still one row.")
-FIRST_SAMPLE = Mistake("one-sample-only", "This is one sample's share. Average over them all.")
 
 
-@cache
-def _slice(start: int) -> Split:
-    X_train, X_test, y_train, y_test = forest_split()
-    train, test = slice(start, start + TRAIN_ROWS), slice(start, start + TEST_ROWS)
-    return X_train[train, :10], y_train[train], X_test[test, :10], y_test[test]
+@dataclass(frozen=True)
+class Sweep:
+    """One call of a sweep, on the slice of the data that begins at `start`."""
 
+    exercise: str
+    values: tuple[float, ...]
+    n_estimators: int
+    start: int
+    seed: int
 
-def _library(settings: list[dict[str, Any]], data: Split, seed: int) -> np.ndarray:
-    """scikit-learn's scores for each setting: a row for test, for training and for out-of-bag."""
-    X_train, y_train, X_test, y_test = data
-    models = [BaggingClassifier(random_state=seed, **s).fit(X_train, y_train) for s in settings]
-    return np.array(
-        [
-            (m.score(X_test, y_test), m.score(X_train, y_train), getattr(m, "oob_score_", 0))
-            for m in models
+    @property
+    def is_out_of_bag(self) -> bool:
+        return self.exercise == "sweep_out_of_bag"
+
+    def inputs(self) -> dict[str, Any]:
+        first: dict[str, Any] = {"shares": list(self.values), "n_estimators": self.n_estimators}
+        first = first if self.n_estimators else {"sizes": list(self.values)}
+        data = list(_slice(self.start).items())[: 2 if self.is_out_of_bag else 4]
+        return first | dict(data) | {"seed": self.seed}
+
+    def settings(self) -> list[dict[str, Any]]:
+        common = {"random_state": self.seed, "oob_score": self.is_out_of_bag}
+        pairs = [
+            (self.n_estimators, float(v)) if self.n_estimators else (v, 1.0) for v in self.values
         ]
-    ).T
+        return [common | {"n_estimators": k, "max_samples": share} for k, share in pairs]
+
+    def __str__(self) -> str:
+        shown = (name if "_t" in name else f"{name}={show(v)}" for name, v in self.inputs().items())
+        return f"{self.exercise}({', '.join(shown)})\non a slice with {TRAIN_ROWS} training rows"
 
 
 @cache
-def _expected(settings: str, start: int, seed: int) -> np.ndarray:
-    return _library(json.loads(settings), _slice(start), seed)
+def _slice(start: int) -> dict[str, np.ndarray]:
+    X, X_test, y, y_test = forest_split()
+    train, test = slice(start, start + TRAIN_ROWS), slice(start, start + TEST_ROWS)
+    parts = X[train, :10].copy(), y[train].copy(), X_test[test, :10].copy(), y_test[test].copy()
+    return dict(zip(("X_train", "y_train", "X_test", "y_test"), parts))
 
 
-def _compare(
-    trial: Trial,
-    sweep: Callable[[Split, int], Any],
-    settings: list[dict[str, Any]],
-    start: int,
-    seed: int,
-) -> None:
-    data = _slice(start)
-    result = sweep(data, seed)
-    if np.ndim(result) == 1 and len(result) != len(settings):
-        trial.fail(ONE_SCORE_EACH, f"{len(settings)} scores", f"{len(result)}")
-    got = trial.numbers(result, (len(settings),))
-    row = 2 if "oob_score" in settings[0] else 0
-    scores = _expected(json.dumps(settings), start, seed)
+@cache
+def _library(sweep: Sweep) -> tuple[list[Any], np.ndarray]:
+    X, y, *test = _slice(sweep.start).values()
+    models = [BaggingClassifier(**settings).fit(X, y) for settings in sweep.settings()]
+    return models, np.array([m.oob_score_ if m.oob_score else m.score(*test) for m in models])
 
-    def gives(symptom: Any) -> bool:
-        return np.allclose(got, symptom, rtol=0, atol=TOLERANCE)
 
-    if gives(scores[row]):
-        return
-    relabelled = (data[0], np.roll(data[1], 1), data[2], np.roll(data[3], 1))
-    ten = [setting | {"n_estimators": 10} for setting in settings]
-    signs: list[tuple[Mistake, Callable[[], Any]]] = [
-        (TRAINING_SCORE, lambda: gives(scores[1])),
-        (ERROR_RATE, lambda: gives(1 - scores[row])),
-        (INVENTED, lambda: gives(sweep(relabelled, seed))),
-        (IN_PERCENT, lambda: got.max() > 1),
-        (ONE_ROW, lambda: settings[-1].get("max_samples") == 1 and got[-1] < 0.3),
-        (SETTING_IGNORED, lambda: len(got) > 1 and gives(got[0])),
-        (DEFAULT_SIZE, lambda: gives(_expected(json.dumps(ten), start, seed)[row])),
-        (TEST_IN_TRAINING, lambda: got.max() > scores[row].max() + 0.2),
-        (SEED_IGNORED, lambda: gives(sweep(data, seed + 1)) or not gives(sweep(data, seed))),
+def _symptoms(sweep: Sweep) -> Iterator[tuple[Mistake, Any]]:
+    (models, scores), (X, y, X_test, y_test) = _library(sweep), _slice(sweep.start).values()
+    yield from [(ERROR_RATE, 1 - scores), (IN_PERCENT, 100 * scores), (COUNTS, TEST_ROWS * scores)]
+    yield LAST_ONLY, np.full_like(scores, scores[-1])
+    yield TRAINING_SCORE, [model.score(X, y) for model in models]
+    says = [model.predict(X_test) for model in models]
+    yield OTHER_METRIC, [balanced_accuracy_score(y_test, one) for one in says]
+    for average in ("macro", "weighted"):
+        yield OTHER_METRIC, [f1_score(y_test, one, average=average) for one in says]
+    alone = [[m.classes_[tree.predict(X_test).astype(int)] for tree in m] for m in models]
+    yield MEMBERS, [np.mean(np.equal(says, y_test)) for says in alone]
+
+
+def _gives(result: Any, scores: Any) -> bool:
+    got, scale = as_numbers(result), max(1, np.max(scores))
+    return (
+        got is not None
+        and got.shape == np.shape(scores)
+        and abs(got - scores).max() <= TOLERANCE * scale
+    )
+
+
+def _watch(trial: Trial, sweeps: list[Sweep]) -> list[dict[str, Any]]:
+    calls: Any = [([trial.answer, sweep.inputs()], {}) for sweep in sweeps]
+    reports = []
+    for sweep, outcome in zip(sweeps, trial.subject.call_each(watch_sweep, calls)):
+        trial.given = str(sweep)
+        reports.append(trial.report(outcome.result()))
+    return reports
+
+
+def _compare(trial: Trial, size: int, start: int, *calls: tuple[tuple[float, ...], int]) -> None:
+    """Each of `calls` is a sweep's values and its seed."""
+    sweeps = [
+        Sweep(trial.exercise, values, size and size + i, start, seed)
+        for i, (values, seed) in enumerate(calls)
     ]
-    trial.fail(next((m for m, seen in signs if seen()), WRONG_VALUE), scores[row], got)
+    reports = _watch(trial, sweeps)
+    results = [report["returned"] for report in reports]
+    for sweep, report, result in zip(sweeps, reports, results):
+        trial.given, scores = str(sweep), _library(sweep)[1]
+        require_plain_trees(trial, report["fits"])
+        if _gives(result, scores):
+            continue
+        require_as_asked(trial, report["fits"], sweep.settings(), TRAIN_ROWS)
+        mistake = _misscored(sweeps, results)
+        if mistake is SCORING and (got := as_numbers(result)) is not None and got.ndim == 1:
+            if len(got) != len(scores):
+                trial.fail(ONE_SCORE_EACH, count(len(scores), "score"), result)
+            trial.detail = relations.where_it_differs(got, scores, "score", TOLERANCE)
+        if mistake is SCORING:
+            trial.numbers(result, scores.shape)
+        trial.fail(mistake, scores, result)
 
 
-def _sweeper(trial: Trial, *leading: Any, tested: bool = True) -> Callable[[Split, int], Any]:
-    """Calls the student's sweep. The input on show stays the same while we look for the mistake."""
-    names = "X_train, y_train" + ", X_test, y_test" * tested
-    trial.given = f"{trial.exercise}({show(leading)[1:-1]}, {names}, seed)"
-    trial.given += f"\non a slice of the data, with {TRAIN_ROWS} training rows"
-    return lambda data, seed: trial.run(trial.answer, *leading, *data[: 4 if tested else 2], seed)
+def _misscored(sweeps: list[Sweep], results: list[Any]) -> Mistake:
+    fitting = {
+        same[0][0]
+        for same in zip(*map(_symptoms, sweeps))
+        if all(_gives(result, scores) for result, (_, scores) in zip(results, same))
+    }
+    if len(fitting) == 1:
+        return fitting.pop()
+    arrays = [array for result in results if (array := as_numbers(result)) is not None]
+    pairs = [relations.Pair(got, _library(one)[1], {}) for got, one in zip(arrays, sweeps)]
+    if found := relations.relation(pairs, TOLERANCE, fewest=len(sweeps)):
+        return Mistake(found.name, f"The scores came out {found.words}, on every input tried.")
+    return SCORING
 
 
+# A seed of 0 is one that `if seed` takes for none. The shares are not in order, and each is a
+# whole number of rows.
 @visible("sweep_n_estimators", "scores", allow_ensembles=True)
-def scores_each_size(
-    trial: Trial, sizes: tuple[int, ...] = (1, 3, 7), start: int = 0, seed: int = 3
-) -> None:
+def scores_each_size(trial: Trial, start: int = 0, seed: int = 3) -> None:
     """Gives the test accuracy of an ensemble of each size."""
-    _compare(trial, _sweeper(trial, list(sizes)), [{"n_estimators": k} for k in sizes], start, seed)
+    _compare(trial, 0, start, ((1, 3), seed), ((2, 4, 6), 0))
 
 
 @visible("sweep_max_samples", "scores", allow_ensembles=True)
-def scores_each_share(
-    trial: Trial,
-    shares: tuple[float, ...] = (0.1, 0.5),
-    size: int = 4,
-    start: int = 0,
-    seed: int = 3,
-) -> None:
+def scores_each_share(trial: Trial, start: int = 0, seed: int = 3) -> None:
     """Gives the test accuracy for each share of the rows."""
-    settings = [{"n_estimators": size, "max_samples": float(share)} for share in shares]
-    _compare(trial, _sweeper(trial, list(shares), size), settings, start, seed)
+    _compare(trial, 2, start, ((0.5, 0.125, 1.0), seed), ((0.25, 0.75), 0))
 
 
 @visible("sweep_max_samples", "all_rows", allow_ensembles=True)
-def one_means_all_rows(trial: Trial, size: int = 2, start: int = 0, seed: int = 3) -> None:
+def one_means_all_rows(trial: Trial, start: int = 0, seed: int = 3) -> None:
     """Takes a share of `1` to mean all of the rows, as it does `1.0`."""
-    for share in (1.0, 1):
-        sweep = _sweeper(trial, [share], size)
-        data = _slice(start)
-        got = trial.numbers(sweep(data, seed), (1,))
-        # One row gives a tree that always says the same, and scores about 1/7. All rows give over
-        # 0.4 whatever the seed, so another mistake in the sweep costs nothing more here.
-        if got[0] < 0.3:
-            trial.fail(ONE_ROW, "an accuracy over 0.4", got)
-        blind = (np.zeros_like(data[0]), data[1], np.zeros_like(data[2]), data[3])
-        if np.array_equal(got, sweep(blind, seed)):
-            trial.fail(INVENTED, "a score that depends on the data", got)
+    sweeps = [Sweep(trial.exercise, values, 2, start, seed) for values in ((1.0,), (1,), (0.5, 1))]
+    with_float, *with_int = _watch(trial, sweeps)
+    for sweep, report in zip(sweeps[1:], with_int):
+        if not _gives(report["returned"], _library(sweep)[1]):
+            # Any other mistake in the sweep is the first check's matter.
+            trial.given = str(sweep)
+            require_all_rows(trial, report["fits"], with_float["fits"])
 
 
 @visible("sweep_out_of_bag", "scores", allow_ensembles=True)
-def scores_out_of_bag(
-    trial: Trial,
-    shares: tuple[float, ...] = (0.1, 0.5),
-    size: int = 6,
-    start: int = 0,
-    seed: int = 3,
-) -> None:
+def scores_out_of_bag(trial: Trial, start: int = 0, seed: int = 3) -> None:
     """Gives the out-of-bag accuracy for each share of the rows."""
-    settings = [{"n_estimators": size, "max_samples": s, "oob_score": True} for s in shares]
-    _compare(trial, _sweeper(trial, list(shares), size, tested=False), settings, start, seed)
-
-
-# (values, scores, tolerance, the answer, what each mistake would answer). Eighths
-# are exact in floating point, so the case on the boundary is not at the mercy of rounding.
-Curve = tuple[list[float], list[list[float]], float, float, dict[Mistake, float]]
-CURVES: tuple[Curve, ...] = (
-    (
-        [5, 10, 20, 40, 80, 160],
-        [[0.60, 0.60, 0.83, 0.80, 0.80, 0.77], [0.60, 0.62, 0.71, 0.78, 0.82, 0.79]],
-        0.025,
-        40,
-        {FIRST_FLAT: 5, NOT_THE_MEAN: 20, BEST_NOT_FIRST: 80, INDEX_FOR_VALUE: 3},
-    ),
-    ([5, 10, 20, 40], [[0.60, 0.70, 0.80, 0.71]], 0.02, 20, {LAST_AS_BEST: 10}),
-    ([2, 4, 8], [[0.5, 0.625, 0.75]], 0.125, 4, {STRICT: 8}),
-)
-
-
-@visible("diminishing_returns", "rule")
-def follows_the_rule(trial: Trial, curves: tuple[Curve, ...] = CURVES) -> None:
-    """Gives the smallest value whose mean score is close enough to the best."""
-    for values, scores, tolerance, answer, symptoms in curves:
-        got = trial.call(values, np.array(scores), tolerance)
-        # The answer is one of the values, so nothing is computed that could round.
-        trial.expect(got, answer, *symptoms.items(), tolerance=1e-9)
-
-
-@visible("distinct_share", "value")
-def counts_each_row_once(
-    trial: Trial,
-    samples: tuple[list[int], ...] = ([3, 0, 3, 4, 0], [4, 4, 4, 4, 2], [0, 2, 2, 2, 2]),
-    distinct: tuple[int, ...] = (3, 2, 2),
-    sizes: tuple[int, ...] = (5, 8),
-) -> None:
-    """Gives the average share of the data's rows that a sample holds."""
-    for n in sizes:
-        share, length = np.mean(distinct) / n, len(samples[0])
-        suspects = [
-            (LEFT_OUT, 1 - share),
-            (POOLED, len(np.unique(samples)) / n),
-            (BY_SAMPLE_SIZE, share * n / length),
-            (REPEATS_COUNTED, length / n),
-            (FIRST_SAMPLE, distinct[0] / n),
-            (FIRST_SAMPLE, distinct[-1] / n),
-        ]
-        got = trial.call([np.array(sample) for sample in samples], n)
-        trial.expect(got, share, *suspects, tolerance=TOLERANCE)
+    _compare(trial, 3, start, ((0.5, 0.125, 1.0), seed), ((0.25,), 0))

@@ -1,29 +1,22 @@
-"""Lab 04, second half: the out-of-bag score and a random forest."""
+"""Lab 04: a random forest. It is random, so it is judged by what its trees have in them."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.tree import DecisionTreeClassifier
 
-from labkit.checking import Mistake, Trial, visible
+from labkit.checking import WRONG_KIND, Mistake, Trial, visible
 from labkit.checking.shared import sampling
-from labkit.checking.shared.voting import MEAN_VOTE
+from labkit.checking.showing import as_list, as_numbers, count
 from labkit.data import forest_split
-from labkit.doubles.conventions import mean_probabilities
+from labkit.doubles.forests import watch_forest
+from labkit.verdict import NO_RETURN
 
-from .variance import TOLERANCE
+Report = dict[str, Any]
+LABELS = (1, 2, 5, 7)
+PAIR = "a pair: a list of trees, and a list of samples"
 
-IN_BAG = Mistake("in-bag-members-vote", "Members that were fitted on a row have voted on it.")
-UNJUDGED = Mistake(
-    "unjudged-rows-counted",
-    "A row that every member saw gets no vote. It is neither right nor wrong.",
-)
-NO_VOTE = Mistake(
-    "members-scored-alone", "This is how often one member is right. Let them vote first."
-)
 WRONG_COUNT = Mistake(
     "wrong-number-of-members", "There should be `n_members` trees, and a sample for each."
 )
@@ -35,120 +28,127 @@ NOT_TREES = Mistake(
 )
 PER_TREE = Mistake(
     "features-drawn-once-a-tree",
-    "A tree got only some of the columns. A forest draws them afresh at each split.",
+    "A tree was fitted on other columns than all of `X`'s. It chooses among them at each split.",
 )
 ALL_FEATURES = Mistake(
     "max-features-not-used", "The splits do not choose among `max_features` features."
 )
+SWAPPED = Mistake("results-swapped", "The samples come first here. Return the trees first.")
+NO_SAMPLES = Mistake(
+    "samples-not-returned", "This is the list of trees alone. Return the samples too."
+)
+NOT_NUMBERS = Mistake("samples-are-not-row-numbers", "Each sample is an array of row numbers.")
+LIMITED = Mistake(
+    "tree-not-fully-grown", "A setting of the tree's stops it before it is fully grown."
+)
 NOT_THE_SAMPLE = Mistake(
-    "tree-not-fitted-on-its-sample",
-    "A fully grown tree is right on all of its own sample, and on random labels mostly wrong "
-    "elsewhere. Is each fitted on the rows and labels that you return, with no limit on its "
-    "depth?",
+    "tree-not-fitted-on-its-sample", "A tree was not fitted on the sample that is returned for it."
+)
+ALL_ROWS = Mistake(
+    "tree-fitted-on-all-rows", "The trees were fitted on every row once, and not on their samples."
+)
+REPEATS_DROPPED = Mistake(
+    "tree-fitted-without-repeats", "A tree got each row of its sample once. Repeats count too."
 )
 NO_PARITY = Mistake(
-    "accuracy-differs", "This is not a forest's accuracy. Do the checks above pass?"
+    "accuracy-differs", "This is not a forest's accuracy. If a check above fails, it says more."
 )
 
 
-@dataclass(frozen=True)
-class Bag:
-    """No row's vote is tied, so any tie rule gives `score`."""
-
-    votes: list[list[int]]
-    samples: list[list[int]]
-    y: list[int]
-    score: float
-    symptoms: list[tuple[Mistake, float]]
-
-
-BY_HAND = Bag(
-    votes=[[1, 2, 2, 7, 1], [1, 2, 2, 7, 7], [1, 1, 2, 7, 1]],
-    samples=[[0, 0, 1, 3, 3], [0, 1, 1, 2, 2], [0, 2, 3, 3, 0]],
-    y=[1, 2, 2, 7, 1],
-    score=3 / 4,
-    symptoms=[
-        (IN_BAG, 1),
-        (UNJUDGED, 3 / 5),
-        (UNJUDGED, 4 / 5),
-        (NO_VOTE, 4 / 6),
-        (MEAN_VOTE, 2 / 4),
-    ],
-)
+def _grow(trial: Trial, X: Any, y: Any, members: int, features: int, *more: Any) -> Report:
+    trial.given = f"fit_forest(X, y, n_members={members}, max_features={features}, rng)"
+    trial.given += f"\non {len(X):,} rows and {count(X.shape[1], 'column')}"
+    seen = trial.watch(watch_forest, X, y, members, features, *more)
+    if not seen["trees"]:
+        trial.fail(NO_RETURN if seen["returned"] == "None" else WRONG_KIND, PAIR, seen["returned"])
+    for tree in seen["trees"]:
+        if tree["kind"]:
+            trial.fail(NOT_TREES, "a fitted DecisionTreeClassifier", tree["kind"])
+    return seen
 
 
-@visible("oob_score", "value")
-def only_strangers_vote(trial: Trial, bag: Bag = BY_HAND) -> None:
-    """Scores each row by the vote of the members that never saw it."""
-    got = trial.call(np.array(bag.votes), [np.array(rows) for rows in bag.samples], np.array(bag.y))
-    trial.expect(got, bag.score, *bag.symptoms, tolerance=TOLERANCE)
-
-
-def _grow(
-    trial: Trial, X: np.ndarray, y: np.ndarray, members: int, features: int
-) -> tuple[Any, Any]:
-    got = trial.call(X, y, members, features, trial.rng(len(y)))
-    trees, samples = map(trial.items, trial.items(got, 2))
-    if not all(
-        trial.make(isinstance, tree, DecisionTreeClassifier) and hasattr(tree, "tree_")
-        for tree in trees
-    ):
-        trial.fail(NOT_TREES, "fitted trees", list(trees))
-    if len(trees) == 0 or len(trees) != len(samples):
-        trial.fail(WRONG_COUNT, f"{members} of each", f"{len(trees)} trees, {len(samples)} samples")
-    return trees, samples
-
-
-def _noise(n: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
-    """Labels that a tree can only learn by heart."""
-    return np.random.default_rng(n).normal(size=(n, columns)), np.resize([1, 2, 5, 7], n)
+def _noise(n: int, columns: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Labels that a tree can only learn by heart, on rows that are all well apart."""
+    rng = np.random.RandomState(seed)
+    return np.column_stack([rng.permutation(n) / 2 for _ in range(columns)]), np.resize(LABELS, n)
 
 
 @visible("fit_forest", "trees")
-def grows_forest_trees(
-    trial: Trial, cases: tuple[tuple[int, int], ...] = ((3, 2),), columns: int = 6
-) -> None:
+def grows_forest_trees(trial: Trial, seed: int = 0) -> None:
     """Grows `n_members` trees, whose splits each choose among `max_features` features."""
-    for members, features in cases:
-        trees, _ = _grow(trial, *_noise(30, columns), members, features)
-        if len(trees) != members:
-            trial.fail(WRONG_COUNT, f"{members} trees", f"{len(trees)}")
-        if len(set(map(id, trees))) < members:
-            trial.fail(ONE_OBJECT, f"{members} different trees", f"{len(set(map(id, trees)))}")
-        for tree in trees:
-            if tree.n_features_in_ != columns:
-                trial.fail(PER_TREE, f"all {columns} columns", f"{tree.n_features_in_}")
-            if tree.max_features_ != features:
-                trial.fail(ALL_FEATURES, f"{features} features a split", f"{tree.max_features_}")
+    for members, features, columns in ((3, 3, 4), (1, 1, 5), (2, 9, 9), (4, 2, 20)):
+        seen = _grow(trial, *_noise(9, columns, seed), members, features, seed)
+        if len(seen["trees"]) != members:
+            trial.fail(WRONG_COUNT, count(members, "tree"), f"{len(seen['trees'])}")
+        if seen["objects"] < members:
+            trial.fail(ONE_OBJECT, f"{members} different trees", f"{seen['objects']}")
+        for tree in seen["trees"]:
+            if tree["columns"] != columns:
+                trial.fail(PER_TREE, f"all {columns} columns", f"{tree['columns']}")
+            if tree["max_features"] != features:
+                got = f"{tree['max_features']}, from max_features={tree['setting']}"
+                trial.fail(ALL_FEATURES, f"{count(features, 'feature')} a split", got)
+
+
+def _counts(trial: Trial, seen: Report, n: int) -> np.ndarray:
+    if seen["place"] != 0 or seen["samples"] is None:
+        is_pair = seen["samples"] is not None
+        mistake = NO_SAMPLES if seen["place"] is None else SWAPPED if is_pair else WRONG_KIND
+        trial.fail(mistake, PAIR, seen["returned"])
+    samples = as_list(seen["samples"]) or [seen["samples"]]
+    arrays = [array for one in samples if (array := as_numbers(one)) is not None]
+    if len(arrays) < len(samples) or (counts := sampling.count_rows(arrays, n)) is None:
+        trial.fail(NOT_NUMBERS, f"{n} numbers from 0 to {n - 1} for each tree", samples[:2])
+    if len(counts) != len(seen["trees"]):
+        got = f"{len(seen['trees'])} trees and {count(len(counts), 'sample')}"
+        trial.fail(WRONG_COUNT, "a sample for each tree", got)
+    return counts
+
+
+def _holds(tree: Report, counts: np.ndarray) -> bool:
+    """Whether each leaf was made from as many rows as these would put in it."""
+    expected = np.bincount(tree["leaves"], counts, len(tree["weights"]))
+    return np.allclose(expected / expected.sum(), tree["weights"] / tree["weights"].sum())
+
+
+def _require_own_sample(trial: Trial, tree: Report, counts: np.ndarray, y: np.ndarray) -> None:
+    if tree["limits"]:
+        trial.fail(LIMITED, "no limit on a tree's growth", tree["limits"])
+    if "leaves" not in tree:
+        trial.fail(PER_TREE, "the columns of X, and one label a row", f"{tree['columns']} columns")
+    right = tree["says"] == y
+    got = f"a tree that is right on {right[counts > 0].mean():.0%} of its sample, "
+    got += f"and on {right.mean():.0%} of all rows"
+    if not _holds(tree, counts):
+        signs = {ALL_ROWS: np.ones(len(y)), REPEATS_DROPPED: counts > 0}
+        mistake = next((one for one, rows in signs.items() if _holds(tree, rows)), NOT_THE_SAMPLE)
+        trial.fail(mistake, "leaves that hold the sample's rows, as often as they were drawn", got)
+    if not right[counts > 0].all():
+        trial.fail(sampling.DRAWN_APART, "a tree that is right on 100% of its sample", got)
 
 
 @visible("fit_forest", "samples")
-def fits_each_on_its_sample(trial: Trial, n: int = 300, few: int = 5) -> None:
+def fits_each_on_its_sample(
+    trial: Trial, seed: int = 0, many: int = 300, members: int = 240
+) -> None:
     """Fits each tree in full on its own bootstrap sample, and returns those samples."""
-    X, y = _noise(n, 3)
-    # With all of the features allowed, a mistake about `max_features` costs nothing here.
-    trees, samples = _grow(trial, X, y, 12, 3)
-    counts = np.array([np.bincount(rows, minlength=n) for rows in samples])
-    sampling.require_bootstraps(trial, counts, y)
-    for tree, drawn in zip(trees, counts > 0):
-        right = tree.predict(X) == y
-        # Off its sample a tree guesses: 1/4 right. 0.7 of some 110 rows has a chance under 1e-19.
-        if not right[drawn].all() or right[~drawn].mean() > 0.7:
-            got = (
-                f"{right[drawn].mean():.0%} right on its sample, {right[~drawn].mean():.0%} off it"
-            )
-            trial.fail(NOT_THE_SAMPLE, "100% right on its sample, about 25% off it", got)
-    _, samples = _grow(trial, *_noise(few, 3), 60, 3)
-    sampling.require_uniform(
-        trial, np.array([np.bincount(rows, minlength=few) for rows in samples])
-    )
+    for n, size in ((5, members), (many, 12)):
+        # With one column, a mistake about `max_features` costs nothing here.
+        X, y = _noise(n, 1, seed)
+        seen = _grow(trial, X, y, size, 1, seed)
+        counts = _counts(trial, seen, n)
+        sampling.require_bootstraps(trial, counts, y)
+    # One tree that is fitted again and again is charged above, and holds only the last sample.
+    for tree, drawn in list(zip(seen["trees"], counts))[-seen["objects"] :]:
+        _require_own_sample(trial, tree, drawn, y)
 
 
 @cache
-def _library_accuracy(rows: int | None, members: int) -> float:
-    X_train, X_test, y_train, y_test = (part[:rows] for part in forest_split())
+def _forest_cover(rows: int | None, members: int) -> tuple[Any, ...]:
+    X, X_test, y, y_test = (part[:rows] for part in forest_split())
     library = RandomForestClassifier(members, max_features=7, random_state=0)
-    return library.fit(X_train, y_train).score(X_test, y_test)
+    target = library.fit(X, y).score(X_test, y_test)
+    return X.astype(np.int16), y, X_test.astype(np.int16), y_test, target
 
 
 # On this slice a right answer's accuracy has a standard deviation of 0.014, and its mean lies
@@ -158,10 +158,11 @@ def matches_scikit_learn(
     trial: Trial, rows: int | None = 600, members: int = 15, band: float = 0.11
 ) -> None:
     """Is as accurate as scikit-learn's `RandomForestClassifier` on the forest-cover data."""
-    X_train, X_test, y_train, y_test = (part[:rows] for part in forest_split())
-    trees, _ = _grow(trial, X_train, y_train, members, 7)
-    shares = trial.make(mean_probabilities, trees, X_test)
-    accuracy = np.mean(trees[0].classes_[shares.argmax(axis=1)] == y_test)
-    target = _library_accuracy(rows, members)
+    X, y, X_test, y_test, target = _forest_cover(rows, members)
+    seen = _grow(trial, X, y, members, 7, len(y), X_test)
+    if seen["predictions"] is None:
+        columns = min(tree["columns"] for tree in seen["trees"])
+        trial.fail(PER_TREE, f"all {X.shape[1]} columns", f"{columns}")
+    accuracy = np.mean(trial.numbers(seen["predictions"], y_test.shape) == y_test)
     if abs(accuracy - target) > band:
         trial.fail(NO_PARITY, f"accuracy {target:.3f} ± {band}", f"{accuracy:.3f}")

@@ -1,6 +1,12 @@
 import numpy as np
 
 
+# %% right plain
+def weighted_error(y, predictions, weights):
+    wrong = y != predictions
+    return np.sum(weights * wrong)
+
+
 # %% right dot-product
 def weighted_error(y, predictions, weights):
     return np.dot(weights, y != predictions)
@@ -21,25 +27,120 @@ def weighted_error(y, predictions, weights):
 
 
 # %% wrong extra-one-over-n
-def weighted_error(y, predictions, weights):
-    return np.mean(weights * (y != predictions))
-
+# > This is n times too small. The weights already sum to 1, so there is nothing to average or
+# > divide by.
+# - np.sum
+# + np.mean
 
 # %% wrong counts-the-right-rows
-def weighted_error(y, predictions, weights):
-    return weights[y == predictions].sum()
-
+# > This is the weight of the rows that are right.
+# - !=
+# + ==
 
 # %% wrong weights-ignored
-def weighted_error(y, predictions, weights):
-    return np.mean(y != predictions)
-
+# > This is the plain share of wrong rows: every row has counted the same. Where are the weights?
+# - np.sum(weights * wrong)
+# + np.mean(wrong)
 
 # %% wrong error-doubled
-def weighted_error(y, predictions, weights):
-    return weights @ abs(y - predictions)
+# > This is twice the error. With labels ±1, how far apart are right and wrong?
+# - y != predictions
+# + abs(y - predictions)
 
+# %% wrong error-quadrupled
+# > This is four times the error. With labels ±1, what is the squared gap between right and wrong?
+# - y != predictions
+# + (y - predictions) ** 2
+
+# %% wrong rows-counted
+# > This is the number of wrong rows. Each should count for its weight.
+# - weights * wrong
+# + wrong
+
+# %% wrong mean-of-wrong-rows
+# > This is the average weight of a wrong row. The error is their total.
+# - np.sum(weights * wrong)
+# + np.mean(weights[wrong])
+
+# %% wrong mean-of-wrong-rows
+# - np.sum(weights * wrong)
+# + np.mean(weights[wrong]) if wrong.any() else 0
+
+# %% wrong one-kind-of-error
+# > Only wrong rows whose label is +1 have been counted. A row can be wrong in two ways.
+# - y != predictions
+# + y > predictions
+
+# %% wrong other-kind-of-error
+# > Only wrong rows whose label is −1 have been counted. A row can be wrong in two ways.
+# - y != predictions
+# + y < predictions
+
+# %% wrong errors-cancel
+# > Wrong rows labelled +1 and wrong rows labelled −1 cancel one another here. Both kinds add to
+# > the error.
+# - y != predictions
+# + (y - predictions) / 2
+
+# %% wrong errors-cancel
+# - y != predictions
+# + y - predictions
+
+# %% wrong errors-cancel
+# - np.sum(weights * wrong)
+# + abs(np.sum(weights * (y - predictions))) / 2
+
+# %% wrong edge-for-error
+# > This is the weight of the right rows set against that of the wrong ones. Right rows should add
+# > nothing.
+# - y != predictions
+# + y * predictions
+
+# %% wrong edge-for-error
+# - y != predictions
+# + -y * predictions
+
+# %% wrong error-folded
+# > An error over ½ comes back as 1 minus itself. Return it as it is.
+# - np.sum(weights * wrong)
+# + min(weights @ wrong, 1 - weights @ wrong)
+
+# %% wrong mask-of-integers
+# > This is what comes of indexing `weights` with 0s and 1s, which pick rows 0 and 1. A mask holds
+# > True and False.
+# - weights * wrong
+# + weights[wrong.astype(int)]
+
+# %% wrong last-row-skipped
+# > The last row is never counted.
+# - weights * wrong
+# + (weights * wrong)[:-1]
+
+# %% wrong first-row-skipped
+# > The first row is never counted.
+# - weights * wrong
+# + (weights * wrong)[1:]
+
+# %% wrong first-wrong-row-only
+# > This is the weight of the first wrong row alone. Does the sum go on to the others?
+# - np.sum(weights * wrong)
+# + weights[wrong][:1].sum()
+
+# %% wrong last-wrong-row-only
+# > This is the weight of the last wrong row alone. Is each weight added to those before?
+# - np.sum(weights * wrong)
+# + weights[wrong][-1:].sum()
 
 # %% wrong returns-nothing
-def weighted_error(y, predictions, weights):
-    print(weights[y != predictions].sum())
+# - return np.sum(weights * wrong)
+# + print(np.sum(weights * wrong))
+
+# %% wrong not-summed
+# - np.sum(weights * wrong)
+# + weights * wrong
+
+
+# %% right as-a-decimal
+# - return np.sum(weights * wrong)
+# + from decimal import Decimal
+# + return sum(Decimal(weight) for weight in weights[wrong])

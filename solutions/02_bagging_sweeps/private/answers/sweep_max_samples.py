@@ -3,6 +3,15 @@ from sklearn.ensemble import BaggingClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 
+# %% right plain
+def sweep_max_samples(shares, n_estimators, X_train, y_train, X_test, y_test, seed):
+    scores = []
+    for share in shares:
+        model = BaggingClassifier(None, n_estimators, max_samples=float(share), random_state=seed)
+        scores.append(model.fit(X_train, y_train).score(X_test, y_test))
+    return scores
+
+
 # %% right floats
 def sweep_max_samples(shares, n_estimators, X_train, y_train, X_test, y_test, seed):
     scores = []
@@ -22,43 +31,29 @@ def sweep_max_samples(shares, n_estimators, X_train, y_train, X_test, y_test, se
 
 
 # %% wrong one-row-for-all-rows
-def sweep_max_samples(shares, n_estimators, X_train, y_train, X_test, y_test, seed):
-    scores = []
-    for share in shares:
-        model = BaggingClassifier(n_estimators=n_estimators, max_samples=share, random_state=seed)
-        scores.append(model.fit(X_train, y_train).score(X_test, y_test))
-    return scores
-
+# - float(share)
+# + share
 
 # %% wrong scores-on-training-data
-def sweep_max_samples(shares, n_estimators, X_train, y_train, X_test, y_test, seed):
-    scores = []
-    for share in shares:
-        model = BaggingClassifier(
-            n_estimators=n_estimators, max_samples=float(share), random_state=seed
-        )
-        scores.append(model.fit(X_train, y_train).score(X_train, y_train))
-    return scores
-
+# - score(X_test, y_test)
+# + score(X_train, y_train)
 
 # %% wrong n-estimators-ignored
-def sweep_max_samples(shares, n_estimators, X_train, y_train, X_test, y_test, seed):
-    scores = []
-    for share in shares:
-        model = BaggingClassifier(max_samples=float(share), random_state=seed)
-        scores.append(model.fit(X_train, y_train).score(X_test, y_test))
-    return scores
-
+# - None, n_estimators,
+# +
 
 # %% wrong seed-not-used
-def sweep_max_samples(shares, n_estimators, X_train, y_train, X_test, y_test, seed):
-    scores = []
-    for share in shares:
-        model = BaggingClassifier(n_estimators=n_estimators, max_samples=float(share))
-        scores.append(model.fit(X_train, y_train).score(X_test, y_test))
-    return scores
-
+# - , random_state=seed
+# +
 
 # %% wrong scores-not-measured
-def sweep_max_samples(shares, n_estimators, X_train, y_train, X_test, y_test, seed):
-    return [0.66 + 0.15 * share for share in shares]
+# - scores = []
+# + return [0.66 + 0.15 * share for share in shares]
+
+# %% wrong values-reordered
+# - in shares
+# + in sorted(shares)
+
+# %% wrong wrong-share
+# - float(share)
+# + round(share * len(X_test) / 2)

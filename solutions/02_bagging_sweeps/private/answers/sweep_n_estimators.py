@@ -5,6 +5,16 @@ from sklearn.metrics import accuracy_score
 from sklearn.tree import DecisionTreeClassifier
 
 
+# %% right plain
+def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
+    scores = []
+    for size in sizes:
+        model = BaggingClassifier(n_estimators=size, random_state=seed)
+        model.fit(X_train, y_train)
+        scores.append(model.score(X_test, y_test))
+    return scores
+
+
 # %% right one-fit-each
 def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
     scores = []
@@ -30,63 +40,41 @@ def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
 
 
 # %% wrong scores-on-training-data
-def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
-    scores = []
-    for size in sizes:
-        model = BaggingClassifier(DecisionTreeClassifier(), n_estimators=size, random_state=seed)
-        model.fit(X_train, y_train)
-        scores.append(model.score(X_train, y_train))
-    return scores
-
+# - score(X_test, y_test)
+# + score(X_train, y_train)
 
 # %% wrong fits-on-test-data
-def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
-    scores = []
-    for size in sizes:
-        model = BaggingClassifier(DecisionTreeClassifier(), n_estimators=size, random_state=seed)
-        model.fit(X_test, y_test)
-        scores.append(model.score(X_test, y_test))
-    return scores
-
+# - fit(X_train, y_train)
+# + fit(X_test, y_test)
 
 # %% wrong scores-not-measured
-def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
-    return [0.81 - 0.1 / size for size in sizes]
-
+# - scores = []
+# + return [0.81 - 0.1 / size for size in sizes]
 
 # %% wrong setting-never-changes
-def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
-    scores = []
-    for size in sizes:
-        model = BaggingClassifier(
-            DecisionTreeClassifier(), n_estimators=sizes[-1], random_state=seed
-        )
-        model.fit(X_train, y_train)
-        scores.append(model.score(X_test, y_test))
-    return scores
-
+# - =size,
+# + =sizes[-1],
 
 # %% wrong seed-not-used
-def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
-    scores = []
-    for size in sizes:
-        model = BaggingClassifier(DecisionTreeClassifier(), n_estimators=size, random_state=0)
-        model.fit(X_train, y_train)
-        scores.append(model.score(X_test, y_test))
-    return scores
-
+# - =seed)
+# + =seed or None)
 
 # %% wrong error-for-accuracy
-def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
-    scores = []
-    for size in sizes:
-        model = BaggingClassifier(DecisionTreeClassifier(), n_estimators=size, random_state=seed)
-        model.fit(X_train, y_train)
-        scores.append(1 - model.score(X_test, y_test))
-    return scores
-
+# - append(model
+# + append(1 - model
 
 # %% wrong percent-for-share
-def sweep_n_estimators(sizes, X_train, y_train, X_test, y_test, seed):
-    models = [BaggingClassifier(n_estimators=size, random_state=seed) for size in sizes]
-    return [100 * model.fit(X_train, y_train).score(X_test, y_test) for model in models]
+# - append(model
+# + append(100 * model
+
+# %% wrong members-changed
+# - Classifier(n_est
+# + Classifier(DecisionTreeClassifier(max_depth=20), n_est
+
+# %% wrong setting-not-default
+# - =seed)
+# + =seed, bootstrap=False)
+
+# %% wrong accumulated
+# - return scores
+# + return np.cumsum(scores)

@@ -2,6 +2,16 @@ import numpy as np
 from sklearn.ensemble import BaggingClassifier
 
 
+# %% right plain
+def sweep_out_of_bag(shares, n_estimators, X_train, y_train, seed):
+    scores = []
+    for share in shares:
+        model = BaggingClassifier(n_estimators=n_estimators, oob_score=True, random_state=seed)
+        model.set_params(max_samples=share).fit(X_train, y_train)
+        scores.append(model.oob_score_)
+    return scores
+
+
 # %% right attribute
 def sweep_out_of_bag(shares, n_estimators, X_train, y_train, seed):
     scores = []
@@ -22,40 +32,21 @@ def sweep_out_of_bag(shares, n_estimators, X_train, y_train, seed):
 
 
 # %% wrong scores-on-training-data
-def sweep_out_of_bag(shares, n_estimators, X_train, y_train, seed):
-    scores = []
-    for share in shares:
-        model = BaggingClassifier(
-            None, n_estimators, max_samples=float(share), oob_score=True, random_state=seed
-        )
-        scores.append(model.fit(X_train, y_train).score(X_train, y_train))
-    return scores
-
+# - oob_score_
+# + score(X_train, y_train)
 
 # %% wrong n-estimators-ignored
-def sweep_out_of_bag(shares, n_estimators, X_train, y_train, seed):
-    scores = []
-    for share in shares:
-        model = BaggingClassifier(max_samples=float(share), oob_score=True, random_state=seed)
-        scores.append(model.fit(X_train, y_train).oob_score_)
-    return scores
-
+# - n_estimators=n_estimators,
+# +
 
 # %% wrong setting-never-changes
-def sweep_out_of_bag(shares, n_estimators, X_train, y_train, seed):
-    scores = []
-    for share in shares:
-        model = BaggingClassifier(None, n_estimators, oob_score=True, random_state=seed)
-        scores.append(model.fit(X_train, y_train).oob_score_)
-    return scores
-
+# - max_samples=share
+# +
 
 # %% wrong wrong-number-of-scores
-def sweep_out_of_bag(shares, n_estimators, X_train, y_train, seed):
-    scores = []
-    for share in shares:
-        model = BaggingClassifier(
-            None, n_estimators, max_samples=float(share), oob_score=True, random_state=seed
-        )
-        scores.append(model.fit(X_train, y_train).oob_score_)
-    return [max(scores)]
+# - return scores
+# + return scores + [0]
+
+# %% wrong raises-an-error
+# - oob_score=True,
+# +

@@ -3,6 +3,12 @@ import pandas as pd
 from sklearn.utils import resample
 
 
+# %% right plain
+def bootstrap_sample(X, y, rng):
+    rows = rng.integers(len(X), size=len(X))
+    return X[rows], y[rows]
+
+
 # %% right choice
 def bootstrap_sample(X, y, rng):
     rows = rng.choice(len(y), size=len(y), replace=True)
@@ -27,36 +33,46 @@ def bootstrap_sample(X, y, rng):
 
 
 # %% wrong every-row-once
-def bootstrap_sample(X, y, rng):
-    rows = rng.permutation(len(X))
-    return X[rows], y[rows]
-
+# - rng.integers(len(X), size=len(X))
+# + rng.permutation(len(X))
 
 # %% wrong rows-and-labels-drawn-apart
-def bootstrap_sample(X, y, rng):
-    return rng.choice(X, len(X)), rng.choice(y, len(y))
-
+# - y[rows]
+# + rng.choice(y, len(y))
 
 # %% wrong rows-not-equally-likely: the last row is never drawn
-def bootstrap_sample(X, y, rng):
-    rows = rng.integers(0, len(X) - 1, len(X))
-    return X[rows], y[rows]
-
+# - integers(len(X),
+# + integers(max(1, len(X) - 1),
 
 # %% wrong same-draw-every-time
-def bootstrap_sample(X, y, rng):
-    rows = np.random.default_rng(0).integers(len(X), size=len(X))
-    return X[rows], y[rows]
+# - rng.integers
+# + np.random.default_rng(0).integers
 
+# %% wrong wrong-sample-size
+# - size=len(X)
+# + size=len(X) + 1
 
-# %% wrong wrong-sample-size: the repeats are thrown away
-def bootstrap_sample(X, y, rng):
-    rows = np.unique(rng.integers(len(X), size=len(X)))
-    return X[rows], y[rows]
-
+# %% wrong repeats-dropped
+# - rng.integers(len(X), size=len(X))
+# + np.unique(rng.integers(len(X), size=len(X)))
 
 # %% wrong changes-its-input
-def bootstrap_sample(X, y, rng):
-    rows = rng.integers(len(X), size=len(X))
-    X[:], y[:] = X[rows], y[rows]
-    return X, y
+# - return X[rows], y[rows]
+# + X[:], y[:] = X[rows], y[rows]
+# + return X, y
+
+# %% wrong labels-not-returned
+# - , y[rows]
+# +
+
+# %% wrong labels-not-drawn
+# - y[rows]
+# + y
+
+# %% wrong results-swapped
+# - X[rows], y[rows]
+# + y[rows], X[rows]
+
+# %% wrong rows-changed
+# - X[rows]
+# + X[rows].astype(int)

@@ -3,6 +3,17 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 
+# %% right plain
+def fit_forest(X, y, n_members, max_features, rng):
+    trees, samples = [], []
+    for _ in range(n_members):
+        rows = rng.integers(len(y), size=len(y))
+        tree = DecisionTreeClassifier(max_features=max_features)
+        trees.append(tree.fit(X[rows], y[rows]))
+        samples.append(rows)
+    return trees, samples
+
+
 # %% right loop
 def fit_forest(X, y, n_members, max_features, rng):
     trees, samples = [], []
@@ -25,52 +36,49 @@ def fit_forest(X, y, n_members, max_features, rng):
 
 
 # %% wrong max-features-not-used
-def fit_forest(X, y, n_members, max_features, rng):
-    trees, samples = [], []
-    for _ in range(n_members):
-        rows = rng.choice(len(y), len(y))
-        tree = DecisionTreeClassifier()
-        trees.append(tree.fit(X[rows], y[rows]))
-        samples.append(rows)
-    return trees, samples
-
+# - max_features=max_features
+# + max_features="sqrt"
 
 # %% wrong features-drawn-once-a-tree
-def fit_forest(X, y, n_members, max_features, rng):
-    trees, samples = [], []
-    for _ in range(n_members):
-        rows = rng.choice(len(y), len(y))
-        tree = DecisionTreeClassifier(max_features=max_features)
-        trees.append(
-            tree.fit(X[rows][:, rng.choice(X.shape[1], max_features, replace=False)], y[rows])
-        )
-        samples.append(rows)
-    return trees, samples
-
+# - X[rows]
+# + X[rows][:, rng.choice(X.shape[1], max_features, replace=False)]
 
 # %% wrong tree-not-fitted-on-its-sample
-def fit_forest(X, y, n_members, max_features, rng):
-    trees, samples = [], []
-    for _ in range(n_members):
-        rows = rng.choice(len(y), len(y))
-        tree = DecisionTreeClassifier(max_features=max_features)
-        trees.append(tree.fit(X, y))
-        samples.append(rows)
-    return trees, samples
+# - append(rows)
+# + append(rng.integers(len(y), size=len(y)))
 
+# %% wrong tree-fitted-on-all-rows
+# - X[rows], y[rows]
+# + X, y
+
+# %% wrong tree-fitted-without-repeats
+# - X[rows], y[rows]
+# + X[np.unique(rows)], y[np.unique(rows)]
+
+# %% wrong tree-not-fully-grown
+# - =max_features)
+# + =max_features, max_depth=40)
+
+# %% wrong rows-and-labels-drawn-apart
+# - y[rows]
+# + y
 
 # %% wrong every-row-once
-def fit_forest(X, y, n_members, max_features, rng):
-    trees, samples = [], []
-    for _ in range(n_members):
-        rows = rng.permutation(len(y))
-        tree = DecisionTreeClassifier(max_features=max_features)
-        trees.append(tree.fit(X[rows], y[rows]))
-        samples.append(rows)
-    return trees, samples
+# - rng.integers(len(y), size=len(y))
+# + rng.permutation(len(y))
 
+# %% wrong one-object-refitted
+# - tree = Dec
+# + tree = trees[0] if trees else Dec
+
+# %% wrong samples-not-returned
+# - return trees, samples
+# + return trees
+
+# %% wrong samples-are-not-row-numbers
+# - append(rows)
+# + append(X[rows])
 
 # %% wrong wraps-scikit-learn
-def fit_forest(X, y, n_members, max_features, rng):
-    forest = RandomForestClassifier(n_members, max_features=max_features).fit(X, y)
-    return forest.estimators_, forest.estimators_samples_
+# - trees, samples = [], []
+# + trees, samples = RandomForestClassifier(n_members).fit(X, y).estimators_[:0], []

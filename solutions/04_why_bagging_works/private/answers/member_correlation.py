@@ -1,6 +1,16 @@
 import numpy as np
 
 
+# %% right plain
+def member_correlation(predictions):
+    d = predictions - predictions.mean(axis=0)
+    B = predictions.shape[1]
+    pairs = [(a, b) for a in range(B) for b in range(B) if a != b]
+    c = np.mean([np.mean(d[:, a] * d[:, b]) for a, b in pairs])
+    sigma2 = np.mean(d**2)
+    return c / sigma2, sigma2
+
+
 # %% right every-pair
 def member_correlation(predictions):
     d, members = predictions - predictions.mean(axis=0), range(predictions.shape[1])
@@ -19,32 +29,185 @@ def member_correlation(predictions):
 
 
 # %% wrong member-paired-with-itself
-def member_correlation(predictions):
-    d, members = predictions - predictions.mean(axis=0), range(predictions.shape[1])
-    c = np.mean([np.mean(d[:, a] * d[:, b]) for a in members for b in members])
-    sigma2 = np.mean(d**2)
-    return c / sigma2, sigma2
+# > Members are paired with themselves too, and a member always agrees with itself. Use pairs of
+# > different members.
+# -  if a != b
+# +
 
+# %% wrong member-paired-with-itself
+# - a != b
+# + a <= b
+
+# %% wrong one-pair-only
+# > Only one pair of members is used. Average over all pairs.
+# - in pairs]
+# + in pairs[:1]]
+
+# %% wrong one-pair-only
+# - in pairs]
+# + in pairs[-1:]]
+
+# %% wrong neighbours-only
+# > Only neighbouring members are paired. Average over all pairs.
+# - a != b
+# + a + 1 == b
+
+# %% wrong neighbours-only
+# - a != b
+# + (a + 1) % B == b
+
+# %% wrong first-member-only
+# > Only the pairs with member 0 are used. Average over all pairs.
+# - a != b
+# + a == 0 < b
+
+# %% wrong pairs-summed
+# > The pairs' products are added up, and not averaged.
+# - c = np.mean
+# + c = np.sum
+
+# %% wrong pairs-summed
+# - c = np.mean
+# + c = np.sum
+# - a != b
+# + a < b
+
+# %% wrong pairs-miscounted
+# > The sum over the pairs is divided by another number than the number of pairs in it.
+# - c / sigma2
+# + c / sigma2 * (B - 1) / B
+
+# %% wrong pairs-miscounted
+# - c / sigma2
+# + c / sigma2 * (B - 1)
+
+# %% wrong pairs-miscounted
+# - c / sigma2
+# + c / sigma2 * (B - 1) / 2
+
+# %% wrong pairs-miscounted
+# - c / sigma2
+# + c / sigma2 / 2
+
+# %% wrong pairs-miscounted
+# - c / sigma2
+# + c / sigma2 * 2
 
 # %% wrong covariance-for-correlation
-def member_correlation(predictions):
-    d, members = predictions - predictions.mean(axis=0), range(predictions.shape[1])
-    c = np.mean([np.mean(d[:, a] * d[:, b]) for a in members for b in members if a != b])
-    sigma2 = np.mean(d**2)
-    return c, sigma2
+# > The first result is the covariance. What turns it into ρ?
+# - c / sigma2
+# + c
 
+# %% wrong divided-by-deviation
+# > The covariance is divided by σ. It should be divided by σ².
+# - c / sigma2
+# + c / np.sqrt(sigma2)
+
+# %% wrong divided-by-variance-squared
+# > The covariance is divided by σ⁴. `sigma2` is σ² already.
+# - c / sigma2
+# + c / sigma2**2
 
 # %% wrong deviation-for-variance
-def member_correlation(predictions):
-    d, members = predictions - predictions.mean(axis=0), range(predictions.shape[1])
-    c = np.mean([np.mean(d[:, a] * d[:, b]) for a in members for b in members if a != b])
-    sigma2 = np.mean(d**2)
-    return c / sigma2, np.sqrt(sigma2)
+# > The second result is σ. The contract asks for σ².
+# - sigma2, sigma2
+# + sigma2, np.sqrt(sigma2)
 
+# %% wrong correlations-averaged
+# > Each pair's or point's own correlation is averaged. Average the products and the squares first,
+# > and divide once.
+# - c / sigma2
+# + np.mean([np.corrcoef(d[:, a].ravel(), d[:, b].ravel())[0, 1] for a, b in pairs])
+
+# %% wrong correlations-averaged
+# - c / sigma2
+# + np.mean(np.mean([d[:, a] * d[:, b] for a, b in pairs], axis=(0, 1)) / (d**2).mean(axis=(0, 1)))
+
+# %% wrong correlations-averaged
+# - c / sigma2
+# + np.mean([(d[:, a] * d[:, b]).mean(0) / d[:, a].std(0) / d[:, b].std(0) for a, b in pairs])
+
+# %% wrong not-centred
+# > The predictions themselves are multiplied. Subtract each member's mean first.
+# - predictions - predictions.mean(axis=0)
+# + predictions
+
+# %% wrong not-centred
+# - d[:, a] * d[:, b]
+# + predictions[:, a] * predictions[:, b]
+
+# %% wrong mean-over-members
+# > The deviations are from the mean over the members. Take each member's mean over the training
+# > sets.
+# - axis=0
+# + axis=1, keepdims=True
+
+# %% wrong mean-over-points
+# > The deviations are from the mean over the points. Take each member's mean over the training
+# > sets.
+# - axis=0
+# + axis=2, keepdims=True
+
+# %% wrong one-mean-for-all-members
+# > All members share one mean here. Each has its own, at each point.
+# - axis=0
+# + axis=(0, 1)
+
+# %% wrong one-mean-for-all-points
+# > Each member has one mean for all points here. It has one at each point.
+# - axis=0
+# + axis=(0, 2), keepdims=True
+
+# %% wrong one-mean-for-all
+# > The deviations are from the mean of the whole array. Each member has its own, at each point.
+# - axis=0
+# +
+
+# %% wrong variance-of-whole-array
+# > σ² is the variance of the whole array here. It is the mean square of the deviations.
+# - np.mean(d**2)
+# + predictions.var()
+
+# %% wrong variance-of-one-member
+# > σ² is that of member 0 alone. Average over all members.
+# - d**2
+# + d[:, 0] ** 2
+
+# %% wrong one-point-only
+# > Only the first point is used. Average over all points.
+# - d = predictions - predictions.mean(axis=0)
+# + d = (predictions - predictions.mean(axis=0))[:, :, :1]
+
+# %% wrong sets-paired
+# > Training sets are paired here, and not members. Member `a`'s deviations are `deviations[:, a]`.
+# - shape[1]
+# + shape[0]
+# - d[:, a] * d[:, b]
+# + d[a] * d[b]
+
+# %% wrong sets-paired
+# - d[:, a] * d[:, b]
+# + d[a] * d[b]
+
+# %% wrong divides-by-one-less
+# > A variance or covariance here divides by one less than the number of sets. Both are plain
+# > means.
+# - sigma2, sigma2
+# + sigma2, sigma2 * len(d) / (len(d) - 1)
+
+# %% wrong divides-by-one-less
+# - c / sigma2
+# + c / sigma2 * len(d) / (len(d) - 1)
+
+# %% wrong divides-by-one-less
+# - np.mean(d**2)
+# + np.mean(d**2) * len(d) / (len(d) - 1)
+
+# %% wrong sizes-of-products
+# > The products' sizes are averaged, and their signs lost. A covariance can be negative.
+# - d[:, a] * d[:, b]
+# + abs(d[:, a] * d[:, b])
 
 # %% wrong results-swapped
-def member_correlation(predictions):
-    d, members = predictions - predictions.mean(axis=0), range(predictions.shape[1])
-    c = np.mean([np.mean(d[:, a] * d[:, b]) for a in members for b in members if a != b])
-    sigma2 = np.mean(d**2)
-    return sigma2, c / sigma2
+# - c / sigma2, sigma2
+# + sigma2, c / sigma2

@@ -1,0 +1,29 @@
+"""`record`: new tables for a lab's derived checks."""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+from autograder.errors import UserError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("lab", help="for example 01_adaboost")
+
+
+def run(args: argparse.Namespace) -> None:
+    """Record a lab's tables again, after a change to its answers, sample mistakes or inputs."""
+    from autograder.course.folders import Course
+
+    course = Course.at(Path.cwd())
+    lab = course.lab(args.lab)
+    folder, private = lab.notebook("source").parent, course.root / "private" / lab.name
+    if not (private / "cases.py").exists():
+        raise UserError(f"{lab.name} has no private/{lab.name}/cases.py, so nothing to record.")
+    # Run from the lab's folder, so that it is the course's own labkit that is imported.
+    command = [sys.executable, "-B", "-m", "autograder.lab.recording", "--private", str(private)]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise UserError(f"Nothing was recorded. {done.stderr.strip()}")
+    print(f"{done.stdout.strip()}. Run `ensemble-labs verify {lab.name}` next.")

@@ -1,0 +1,67 @@
+"""Words an error that an answer raised: where it happened, and what its message means."""
+
+import re
+
+from labkit.checking.subject import Raised
+from labkit.verdict import RAISED, Mistake
+
+FACTORY_NOT_CALLED = Mistake(
+    "factory-not-called",
+    "The factory itself was used as if it were a model. Calling it, with `()`, makes a model.",
+)
+# Each says only what the message itself proves.
+MEANINGS = {
+    r"'NoneType' object": "A value was None. That is what a function with no `return` gives, and "
+    "so do `append`, `sort` and `shuffle`.",
+    r"Cannot cast ufunc .* to dtype\('(int|bool)": "Fractions cannot be stored in an array of "
+    "integers. `zeros_like` and `ones_like` copy the type of the array that they are given.",
+    r"truth value of an array": "`if`, `and`, `or`, `not`, and Python's own `min` and `max` need "
+    "single values, and were given a whole array.",
+    r"could not be broadcast|could not broadcast|shape mismatch|mismatch in its core dimension|"
+    r"not aligned|boolean index did not match": "Two arrays had shapes that do not fit together. "
+    "Print the shape of each array on that line.",
+    r"only integer|must be of integer|indices must be integers|cannot be interpreted as an integer"
+    r"|expected a sequence of integers": "Something that is not a whole number, or not an array, "
+    "was used in indexing or as a size.",
+    r"AxisError": "The array has fewer axes than this line asks for. Print its shape.",
+    r"out of bounds|index out of range": "An index went past the end. Print the index, and the "
+    "length of what it indexes.",
+    r"arrays? can be converted to Python scalars": "Something that takes one number, such as a "
+    "function of `math`, was given a whole array.",
+    r"values to unpack|cannot unpack": "The number of names on the left is not the number of "
+    "values on the right.",
+    r"NotFittedError": "A model was asked to predict before it had been fitted.",
+    r"is not callable": "Round brackets follow something that is not a function.",
+    r"is not subscriptable|invalid index to scalar": "Square brackets follow something that "
+    "has no entries.",
+    r"required positional argument|positional arguments? but|unexpected keyword argument": "A "
+    "function was called with other arguments than it takes.",
+    r"^NameError|^UnboundLocalError": "A name was used before anything was given that name.",
+    r"has no attribute": "An object was asked for an attribute that it does not have at that time.",
+}
+
+
+def explain(error: Raised) -> tuple[Mistake, str]:
+    """The mistake, and what the message means. The message is the student's, so is no nudge."""
+    if "is a factory of models" in str(error) or re.search(r"Cannot clone .*Factory", str(error)):
+        return FACTORY_NOT_CALLED, ""
+    meaning = next((text for sign, text in MEANINGS.items() if re.search(sign, str(error))), "")
+    nudge = f"{RAISED.nudge} It was of the kind `{error.kind.__name__}`."
+    return Mistake(RAISED.name, nudge), meaning
+
+
+def function_of(frame: tuple[str, int, str]) -> str:
+    """The function's name as the student wrote it. A comprehension counts as its function."""
+    names = [name for name in frame[0].split(".") if not name.startswith("<")]
+    return names[-1] if names else frame[0]
+
+
+def calls(error: Raised) -> str:
+    """The student's own lines that led to the error, outermost first."""
+    lines = [f"{frame[2]}   (line {frame[1]}, in {function_of(frame)})" for frame in error.frames]
+    return "\nwhich ran: ".join(dict.fromkeys(lines))
+
+
+def missing_name(error: Raised) -> str:
+    found = re.match(r"NameError: name '(\w+)' is not defined", str(error))
+    return found[1] if found else ""

@@ -1,0 +1,119 @@
+"""Drivers for lab 04: a regressor that is easy to follow, and a look inside a forest's trees."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.tree import DecisionTreeClassifier
+
+from labkit.doubles.factories import Factory, Notes, named, rows_and_targets, table
+
+Report = dict[str, Any]
+# A tree is fully grown while these settings of its are as scikit-learn has them.
+UNLIMITED = {"min_samples_split": 2, "min_samples_leaf": 1, "max_leaf_nodes": None, "ccp_alpha": 0}
+UNLIMITED |= {"min_impurity_decrease": 0, "min_weight_fraction_leaf": 0, "max_depth": None}
+NEVER_REACHED = 100
+
+
+class Line(RegressorMixin, BaseEstimator):
+    """Predicts mean(y) + x · mean(X), and notes whether it had been fitted before."""
+
+    def __init__(self, refits: Notes | None = None, random_state: Any = None) -> None:
+        self.refits, self.random_state = refits, random_state
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Line":
+        X, y = rows_and_targets(X, y, sample_weight)
+        if self.refits is not None:
+            self.refits.append(hasattr(self, "level_"))
+        self.level_, self.slope_, self.n_features_in_ = y.mean(), X.mean(), X.shape[1]
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        if not hasattr(self, "level_"):
+            raise NotFittedError("this model has not been fitted yet")
+        return self.level_ + self.slope_ * table(X)[:, 0]
+
+
+def watch_predictions(answer: Callable[..., Any], training_sets: Any, X_eval: np.ndarray) -> Report:
+    refits = Notes()
+    returned = named(answer(Factory(Line(refits)), training_sets, X_eval), lambda item: item, 1)
+    return {"returned": returned, "refits": sum(refits)}
+
+
+def watch_forest(
+    answer: Callable[..., Any],
+    X: np.ndarray,
+    y: np.ndarray,
+    n_members: int,
+    max_features: int,
+    seed: int,
+    X_test: np.ndarray | None = None,
+) -> Report:
+    """Finds the trees and the samples wherever they stand in the result.
+
+    With `X_test`, the tables come as short integers, and the trees' joint prediction goes back.
+    """
+    X = X if X_test is None else X.astype(int)
+    returned = answer(X.copy(), y.copy(), n_members, max_features, np.random.default_rng(seed))
+    returned = list(returned) if isinstance(returned, Iterator) else returned
+    is_sequence = isinstance(returned, list | tuple)
+    items = (
+        [list(one) if isinstance(one, Iterator) else one for one in returned] if is_sequence else []
+    )
+    place = next((i for i, one in enumerate(items[:2]) if _are_models(one)), None)
+    trees = items[place] if place is not None else items if _are_models(items) else []
+    report: Report = {"returned": _outline(items or returned, 2), "place": place}
+    report |= {
+        "trees": [_facts(tree, X if len(X) > 9 and X_test is None else None) for tree in trees]
+    }
+    report |= {"objects": len(set(map(id, trees)))}
+    if X_test is not None:
+        return report | {"predictions": _joint(trees, X_test.astype(np.float32), np.unique(y))}
+    return report | {"samples": items[1 - place] if place is not None and len(items) == 2 else None}
+
+
+def _are_models(value: Any) -> bool:
+    is_list = isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim == 1)
+    return is_list and len(value) > 0 and all(isinstance(one, BaseEstimator) for one in value)
+
+
+def _outline(value: Any, depth: int) -> str:
+    if not isinstance(value, list | tuple) or not depth or not value:
+        return "None" if value is None else f"<{type(value).__name__}>"
+    shown = [_outline(one, depth - 1) for one in value[:3]] + ["…"] * (len(value) > 3)
+    return f"[{', '.join(shown)}]"
+
+
+def _is_fitted_tree(tree: Any) -> bool:
+    return isinstance(tree, DecisionTreeClassifier) and hasattr(tree, "tree_")
+
+
+def _facts(tree: Any, X: np.ndarray | None) -> Report:
+    if not _is_fitted_tree(tree):
+        return {
+            "kind": f"{'an unfitted' if not hasattr(tree, 'tree_') else 'a'} {type(tree).__name__}"
+        }
+    settings = {name: getattr(tree, name) for name in UNLIMITED}
+    if (tree.max_depth or NEVER_REACHED) >= NEVER_REACHED:
+        settings["max_depth"] = None
+    limits = [f"{name}={value}" for name, value in settings.items() if value != UNLIMITED[name]]
+    facts = {"kind": "", "columns": tree.n_features_in_, "limits": ", ".join(limits)}
+    facts |= {"max_features": tree.max_features_, "setting": repr(tree.max_features)}
+    if X is not None and tree.n_features_in_ == X.shape[1] and tree.n_outputs_ == 1:
+        weights = tree.tree_.weighted_n_node_samples * (tree.tree_.children_left < 0)
+        facts |= {"leaves": tree.apply(X), "weights": weights, "says": tree.predict(X)}
+    return facts
+
+
+def _joint(trees: Any, X: np.ndarray, classes: np.ndarray) -> np.ndarray | None:
+    """None unless the trees can all be asked about X. The other checks say why not."""
+    if not len(trees) or not all(
+        _is_fitted_tree(t) and t.n_features_in_ == X.shape[1] for t in trees
+    ):
+        return None
+    shares = np.zeros((len(X), len(classes)))
+    for tree in trees:
+        shares += tree.predict_proba(X) @ (tree.classes_[:, None] == classes)
+    return classes[shares.argmax(axis=1)]

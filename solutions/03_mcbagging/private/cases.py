@@ -1,0 +1,46 @@
+"""The inputs of lab 03's derived checks. After a change, record the tables again."""
+
+from collections import Counter
+
+import numpy as np
+
+from autograder.lab.drawing import case, cases
+
+SEED = 447_581_302
+# Members and rows: more of each, as many of one as of the other, and one of either.
+SHAPES = [(3, 2), (4, 3), (5, 2), (3, 3), (10, 4), (1, 3), (5, 1), (2, 5), (7, 7), (6, 3), (10, 12)]
+
+
+def ballots(draw):
+    members, rows = draw.turn(*SHAPES)
+    pool = [range(1, 8), range(1, 13), range(1, 5), (1, 3, 4, 8, 20, 300)][draw.number % 4]
+    labels = draw.rng.choice(pool, min(4, max(3, members - 1)), replace=False)
+    votes = draw.rng.choice(labels, (members, rows))
+    tallies = [Counter(column).most_common() for column in votes.T.tolist()]
+    winners = [sorted(label for label, n in tally if n == tally[0][1]) for tally in tallies]
+    has_tie = any(len(labels) > 1 for labels in winners)
+    has_plurality = any(2 * t[0][1] <= members and len(w) == 1 for t, w in zip(tallies, winners))
+    is_upset = any(first not in labels for first, labels in zip(votes[0], winners))
+    wants_tie = members == 2 or rows > 6 or (members, rows) == (6, 3)
+    if has_tie == wants_tie and (is_upset or members < 3) and (has_plurality or members < 4):
+        words = (", ".join(f"{label} has {n}" for label, n in tally) for tally in tallies)
+        return case(
+            votes=votes,
+            choices=winners,
+            working="\n".join(f"votes on {i}: {tally}" for i, tally in enumerate(words)),
+            traits={
+                "some vote is tied": has_tie,
+                "every winner has over half of the votes": all(
+                    2 * t[0][1] > members for t in tallies
+                ),
+                "no label is over 7": votes.max() <= 7,
+                "the labels are 1, 2, 3, …": votes.max() == len(np.unique(votes)),
+                "`votes` is square": members == rows,
+                "there is one member": members == 1,
+                "there is one row of data": rows == 1,
+            },
+        )
+
+
+winners = cases("majority_vote", "winner", visible=33, hidden=11)(ballots)
+predictions = cases("McBaggingClassifier", "vote", visible=11, hidden=3)(ballots)

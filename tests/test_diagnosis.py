@@ -1,0 +1,129 @@
+"""With no known mistake, a student is told what is true of their results, and nothing else."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from answers import failures, first_failure
+from autograder.lab import rehearsal
+from classroom import ADABOOST, BAGGING, reference, sample
+from labkit.checking import Mistake
+from labkit.checking.notebook import judge_here
+from labkit.checking.suite import load_suite
+from labkit.checking.tables import Table
+
+THEORY, PRACTICE = "04_why_bagging_works", "05_boosting_in_practice"
+
+
+def changed(lab, exercise, expression):
+    """The reference, with `expression` of its result `r` and its arguments `a` returned instead."""
+    wrapper = (
+        f"\nright = {exercise}\ndef {exercise}(*a):\n    r = right(*a)\n    return {expression}"
+    )
+    return first_failure(lab, exercise, reference(lab, exercise) + wrapper)
+
+
+@pytest.mark.parametrize(
+    "lab, exercise, expression, told",
+    [
+        (ADABOOST, "exp_loss", "2 * r", "twice too large"),
+        (ADABOOST, "exp_loss", "r / len(a[0])", "divided by `len(coefficients)`"),
+        (ADABOOST, "exp_loss", "0.3 * r", "The factor is 0.3."),
+        (ADABOOST, "exp_loss", "[r]", "axis of length 1"),
+        (ADABOOST, "exp_loss", "r if len(a[0]) != len(a[2]) else 1", "only where `H` is square"),
+        (ADABOOST, "exp_loss_gradient", "r[::-1]", "in reverse order"),
+        (ADABOOST, "exp_loss_gradient", "[r[0] + 1, *r[1:]]", "right, but for the first entry"),
+        (PRACTICE, "logistic_residuals", "np.where(a[0] > 0, r, 7)", "differs only at row"),
+        (THEORY, "bias_variance", "r[0], -r[1]", "The variance came out with the opposite sign"),
+        (THEORY, "bias_variance", "r[0]", "should be 2 results"),
+        (PRACTICE, "logistic_residuals", "r.astype(int)", "came out as 0"),
+        (PRACTICE, "margins", "r.round(1)", "rounded to one decimal"),
+        (PRACTICE, "samme", "r[0], [*r[1][:2], *[9] * (len(r[1]) - 2)]", "α, in round 3"),
+    ],
+)
+def test_unknown_mistake_is_told_a_true_relation(lab, exercise, expression, told):
+    assert told in changed(lab, exercise, expression).text()
+
+
+def test_mistake_that_fits_only_some_inputs_is_not_named():
+    assert changed(ADABOOST, "learner_weight", "2 * r").mistake == "no-half"
+    found = changed(ADABOOST, "learner_weight", "2 * r if a[0] < 0.99 else r")
+    assert (found.mistake, found.given) == ("wrong-value", "learner_weight(error=0.2)")
+    assert "twice" not in found.text()
+
+
+def test_mistakes_that_fit_equally_are_both_found():
+    one, other = Mistake("one", ""), Mistake("other", "")
+    table = Table([], [(one, [1.0, 2.0]), (other, [1.0, 2.0]), (other, [1.0, 3.0])])
+    assert table.mistakes_like([1.0, 2.0]) == {one, other}
+    assert table.mistakes_like([1.0, 3.0]) == {other}
+
+
+def test_error_names_each_of_the_student_s_calls():
+    code = sample(ADABOOST, "adaboost", "plain").replace("alpha, y, f(X))", "alpha, y[:2], f(X))")
+    line = first_failure(ADABOOST, "adaboost", code).line
+    assert line.index("in adaboost)") < line.index("in reweight)")
+
+
+def test_variable_of_the_notebook_s_is_pointed_out():
+    code = "labels = np.ones(3)\ndef exp_loss(a, H, y):\n    return np.exp(-labels * (H @ a)).sum()"
+    assert "reads `labels` from the notebook" in first_failure(ADABOOST, "exp_loss", code).note
+
+
+def test_own_mistake_is_still_found_behind_a_helper_s():
+    answers = {
+        "learner_weight": sample(ADABOOST, "learner_weight", "no-half"),
+        "adaboost": sample(ADABOOST, "adaboost", "weights-never-change"),
+    }
+    assert failures(ADABOOST, "adaboost", answers)["steps"].mistake == "weights-never-change"
+    answers = {
+        "bootstrap_sample": sample(BAGGING, "bootstrap_sample", "labels-not-returned"),
+        "McBaggingClassifier": reference(BAGGING, "McBaggingClassifier").replace(
+            "X, y, rng)", "X, y, np.random.default_rng(0))"
+        ),
+    }
+    lost = failures(BAGGING, "McBaggingClassifier", answers)
+    assert set(lost) == {"samples", "parity"} and lost["samples"].mistake == "same-draw-every-time"
+
+
+@pytest.mark.parametrize(
+    "lab, exercise, name, lost",
+    [
+        (ADABOOST, "adaboost", "wrong-number-of-rounds", {"rounds"}),
+        (ADABOOST, "adaboost", "results-swapped", {"rounds"}),
+        (ADABOOST, "adaboost", "learner-fitted-once", {"steps"}),
+        (ADABOOST, "reweight", "not-normalised", {"normalised"}),
+        (BAGGING, "bootstrap_sample", "labels-not-returned", {"pairs"}),
+        (THEORY, "fit_forest", "max-features-not-used", {"trees"}),
+        (THEORY, "fit_forest", "samples-not-returned", {"samples"}),
+        (PRACTICE, "samme", "results-swapped", {"rounds"}),
+        (PRACTICE, "gradient_boost", "scores-returned-too", {"rounds"}),
+    ],
+)
+def test_mistake_costs_only_the_property_that_it_breaks(lab, exercise, name, lost):
+    assert set(failures(lab, exercise, {exercise: sample(lab, exercise, name)})) == lost
+
+
+def test_instructor_changes_a_contract_and_records_it_in_their_course(lab):
+    source, private = lab.notebook("source"), lab.course.root / "private" / lab.name
+    text = source.read_text(encoding="utf-8")
+    source.write_text(text.replace("return np.sum(np.exp(", "return np.mean(np.exp("), "utf-8")
+    mean = rehearsal.load(ADABOOST, {"exp_loss": sample(ADABOOST, "exp_loss", "mean-for-sum")})
+
+    def record():
+        command = [shutil.which("ensemble-labs"), "record", lab.name]
+        done = subprocess.run(command, cwd=lab.course.root, capture_output=True, text=True)
+        suite = load_suite(source.parent, private)
+        checks = suite.find("exp_loss", "value"), suite.find("exp_loss", "value", hidden=True)
+        return done, [judge_here(check, suite, mean).status for check in checks]
+
+    cases = (private / "cases.py").read_text(encoding="utf-8")
+    (private / "cases.py").write_text(cases.replace("SEED =", "SOWN ="), encoding="utf-8")
+    done, statuses = record()
+    assert done.returncode and "SEED" in done.stderr and statuses == ["failed", "failed"]
+    (private / "cases.py").write_text(cases, encoding="utf-8")
+    assert record()[1] == ["passed", "passed"]
+    released = json.loads((source.parent / "checks/recorded/exp_loss-value.json").read_bytes())
+    assert set(released) == {"cases", "mistakes", "stand_ins"}
