@@ -59,7 +59,7 @@ class Shell(InteractiveShell):
         )
         for name in INSTALLERS:  # There is no network, and pip would take long to find that out.
             shell.register_magic_function(lambda line: None, "line", name)
-        shell.extension_manager.load_extension("storemagic")  # As a Jupyter kernel does.
+        shell.run_line_magic("load_ext", "storemagic")  # As a Jupyter kernel does.
         return shell
 
     def move_in(self, scratch: str) -> None:

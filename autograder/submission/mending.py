@@ -43,7 +43,7 @@ def mend(pieces: list[Piece], template: Template) -> list[Unit]:
     # A note or a provided cell may have come between the halves of a split one.
     own = [piece for piece in pieces if piece.cell.is_code and not piece.copy_of]
     places = {piece.number: place for place, piece in enumerate(own)}
-    units, taken = [], set()
+    units, taken = [], set[int]()
     for piece in pieces:
         if not piece.cell.is_code:
             units += _answers_in_text(piece, template)
