@@ -1,5 +1,7 @@
 """Each explorer's numbers are scikit-learn's."""
 
+import asyncio
+
 import numpy as np
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -12,6 +14,8 @@ from labkit import toys
 from labkit.data import forest_split
 from labkit.explorers import bagger, correlation, forest, noise, rounds, step, vote
 from labkit.explorers.canvas import Canvas
+from labkit.explorers.sliders import bagging_sliders, one_more_step
+from labkit.explorers.view import View
 from labkit.plots import plane
 from labkit.results import disc
 from labkit.results.bagging import SEEDS, SHARES
@@ -46,6 +50,38 @@ def test_a_slider_waits_for_one_piece_and_its_position_is_fitted_first():
     for _ in range(4):
         assert 0 < explorer.work(members=12, share=0.75) < 1
     assert "has changed on" in explorer.move(members=12, share=0.75)
+
+
+def test_a_picture_drawn_ahead_is_the_right_one_and_a_button_discards_it():
+    explorer, drawn = vote.Variance(), []
+
+    def move(**position):
+        drawn.append(tuple(position.values()))
+        return explorer.move(**position)
+
+    async def use():
+        canvas, sliders = Canvas(explorer.size, explorer.draw), explorer.sliders()
+        view = View(
+            canvas, sliders=sliders, buttons={}, move=move, work=lambda **_: 1, apology=repr
+        )
+        for members in (40, 30):
+            sliders["members"].value = members
+            await asyncio.sleep(0.001)  # The drawing is now a task.
+            await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
+        assert drawn == [(50, 0.2), (40, 0.2), (30, 0.2), (20, 0.2)]
+        assert explorer.move(members=30, share=0.2) in view.caption.value
+        assert view.image.value == canvas.picture()
+        view._pressed(explorer.redraw)
+        sliders["members"].value = 20
+        assert explorer.move(members=20, share=0.2) in view.caption.value
+
+    asyncio.run(use())
+
+
+def test_one_more_step():
+    sliders = bagging_sliders(99, 0.2)
+    assert [one_more_step(sliders["members"], old) for old in (98, 97, 100)] == [100, None, 98]
+    assert [one_more_step(sliders["share"], old) for old in (0.1, 0.5, 1.0)] == [0.35, 0.05, 0.01]
 
 
 def test_your_bagger():

@@ -27,6 +27,16 @@ def choice_slider(
     return widgets.SelectionSlider(options=named, value=value, description=label, **_look())
 
 
+def one_more_step(slider: widgets.ValueWidget, old: Any) -> Any:
+    """Where a slider that has just left `old` would be after the same step again, or None."""
+    if isinstance(slider, widgets.SelectionSlider):
+        values = [value for _, value in slider.options]
+        place = 2 * slider.index - values.index(old)
+        return values[place] if 0 <= place < len(values) else None
+    value = 2 * slider.value - old
+    return value if slider.min <= value <= slider.max else None
+
+
 def bagging_sliders(members: int, share: float) -> dict[str, widgets.ValueWidget]:
     return {
         "members": count_slider("n_estimators", members, MOST),

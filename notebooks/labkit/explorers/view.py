@@ -4,6 +4,8 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
@@ -11,11 +13,18 @@ from IPython.display import display
 
 from labkit.explorers import still
 from labkit.explorers.canvas import Canvas
+from labkit.explorers.sliders import one_more_step
 from labkit.progress import bar
 
 # Fitting waits this long after a move, so that a drag has the kernel to itself.
 QUIET_SECONDS = 0.2
 REFRESH_SECONDS = 0.25
+# By then the last picture has left the kernel, and a held key has not yet repeated.
+AHEAD_SECONDS = 0.015
+
+
+def _key(position: dict[str, Any]) -> tuple[Any, ...]:
+    return tuple(round(one, 9) if isinstance(one, float) else one for one in position.values())
 
 
 class Box(widgets.VBox):
@@ -44,6 +53,8 @@ class View:
         self.loop = asyncio.get_running_loop()
         self.working: Any = None
         self.moved_at = 0.0
+        # One position that has not been asked for yet, with its picture and caption.
+        self.ahead: dict[tuple[Any, ...], tuple[bytes, str]] = {}
         width, height = self.canvas.agg.get_width_height()
         # Fixed sizes, so that nothing on the page jumps while pictures and captions change.
         self.image = widgets.Image(
@@ -70,8 +81,8 @@ class View:
 
     def _controls(self) -> list[widgets.Widget]:
         controls = list(self.sliders.values())
-        for slider in controls:
-            slider.observe(lambda _: self._moved(), "value")
+        for name, slider in self.sliders.items():
+            slider.observe(partial(self._slid, name), "value")
         if rounds := self.sliders.get("rounds"):
             play = widgets.Play(
                 rounds.value, min=rounds.min, max=rounds.max, interval=16_000 // rounds.max
@@ -87,11 +98,29 @@ class View:
     def position(self) -> dict[str, Any]:
         return {name: slider.value for name, slider in self.sliders.items()}
 
+    def _frame(self, position: dict[str, Any]) -> tuple[bytes, str]:
+        caption = self.move(**position)
+        return self.canvas.picture(), caption
+
     def refresh(self) -> None:
         with self.lock:
-            caption = self.move(**self.position())
-            self.image.value = self.canvas.picture()
+            position = self.position()
+            self.image.value, caption = self.ahead.get(_key(position)) or self._frame(position)
             self.caption.value = f'<div style="line-height:1.5;font-size:14px">{caption}</div>'
+
+    def _slid(self, name: str, change: Any) -> None:
+        """Show the new position. Keys, play and a steady drag then take the same step again."""
+        self._moved()
+        if (guess := one_more_step(change.owner, change.old)) is not None:
+            coming = self._draw_ahead(self.position() | {name: guess}, self.moved_at)
+            asyncio.run_coroutine_threadsafe(coming, self.loop)
+
+    async def _draw_ahead(self, position: dict[str, Any], moved_at: float) -> None:
+        await asyncio.sleep(AHEAD_SECONDS)
+        # An error is reported if the slider really gets there.
+        with self.lock, suppress(Exception):
+            if self.moved_at == moved_at:
+                self.ahead = {_key(position): self._frame(position)}
 
     def _moved(self) -> None:
         self.moved_at = time.monotonic()
@@ -103,6 +132,7 @@ class View:
     def _pressed(self, action: Callable[[], None]) -> None:
         with self.lock:
             action()
+            self.ahead = {}
         self._moved()
         self.start_working()
 
@@ -119,7 +149,7 @@ class View:
                 continue
             try:
                 with self.lock:
-                    done = self.work(**self.position())
+                    done, self.ahead = self.work(**self.position()), {}
             except Exception as error:
                 self.caption.value, self.progress.value = self.apology(error), ""
                 return
