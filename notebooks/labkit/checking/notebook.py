@@ -59,15 +59,10 @@ def check(exercise: str, prop: str) -> None:
         verdict = judge_here(suite.find(exercise, prop), suite, namespace)
     except KeyboardInterrupt as interrupt:
         stop(notices.explain(interrupt, namespace, []))
-    if verdict.status != "passed":
-        above = _above(caller)
-        if notice := (
-            notices.undefined_in(verdict.text(), above)
-            if exercise in namespace
-            else notices.cell_to_run(exercise, above)
-        ):
-            verdicts.append(verdict)
-            stop(notice)
+    missing = verdict.missing if exercise in namespace else exercise
+    if missing and (notice := notices.cell_to_run(missing, _above(caller))):
+        verdicts.append(verdict)
+        stop(notice)
     _latest[exercise, prop] = verdict.status, namespace.get(exercise)
     announce(verdict)
 
@@ -84,7 +79,7 @@ def needs(*exercises: str) -> None:
     namespace = caller.f_globals
     for name in exercises:
         if name not in namespace:
-            stop(explain(NameError(f"name {name!r} is not defined"), caller))
+            stop(explain(NameError(f"name {name!r} is not defined", name=name), caller))
     if stubs := [stub for name in exercises for stub in notices.stubs_in(name, namespace[name])]:
         stop(notices.unwritten(stubs))
     # A handler that is there already is the student's own, or is from an earlier call in this cell.

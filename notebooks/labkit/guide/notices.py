@@ -2,14 +2,12 @@
 
 import dis
 import linecache
-import re
 import traceback
 from typing import Any
 
 from labkit.guide.outline import Cell
 from labkit.verdict import Verdict
 
-UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 CATCH_UP = (
     "Python forgets everything when its kernel restarts. To catch up in one go, click this cell "
     "and choose Run → Run All Above Selected Cell. Then run this cell again."
@@ -86,16 +84,12 @@ def explain(error: BaseException, namespace: dict[str, Any], above: list[Cell]) 
         return _notice("Interrupted", "Nothing is lost: run this cell again.", advice, line=line)
     if isinstance(error, NotImplementedError) and function:
         return unwritten([function])
-    got = f"{type(error).__name__}: {error}"
-    return undefined_in(got, above) or _notice(
+    if isinstance(error, NameError) and (notice := cell_to_run(error.name or "", above)):
+        return notice
+    return _notice(
         "This cell could not finish",
         "If it uses an answer of yours, get that answer's checks to pass first. If they do, "
         "choose Kernel → Restart Kernel and Run All Cells.",
-        got=got[:300],
+        got=f"{type(error).__name__}: {error}"[:300],
         line=line,
     )
-
-
-def undefined_in(text: str, above: list[Cell]) -> Notice | None:
-    """The cell to run, if `text` tells of a NameError that running it would cure."""
-    return cell_to_run(match[1], above) if (match := UNDEFINED.search(text)) else None
