@@ -12,6 +12,6 @@ RUN apt-get update -qq \
  && /opt/ensemble-labs/bin/python -c "import matplotlib.pyplot" \
  && /opt/ensemble-labs/bin/python -m autograder.sandbox.jail
 
-ENV PATH=/opt/ensemble-labs/bin:/usr/local/bin:/usr/bin:/bin LANG=C.UTF-8
+ENV PATH=/opt/ensemble-labs/bin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin LANG=C.UTF-8
 WORKDIR /course
 CMD ["bash"]

@@ -163,6 +163,19 @@ def test_less_memory_than_the_course_allows_is_told_to_staff(submit, monkeypatch
     assert "150 MB here, where the course allows 2048 MB" in uploads.for_staff(found)
 
 
+def test_when_time_runs_out_the_first_score_stands_and_staff_are_told(submit, monkeypatch):
+    class Hurried(running.LocalPool):
+        def submit(self, job):
+            if job.limits.cell_seconds == 3:
+                raise TimeoutError
+            return super().submit(job)
+
+    monkeypatch.setattr(running, "LocalPool", Hurried)
+    found = submit(with_cell("while True: pass"))
+    assert found["score"] == POINTS
+    assert "before it could run again with 3 s" in uploads.for_staff(found)
+
+
 def test_there_is_a_result_whatever_happens(root, submit, monkeypatch):
     found = submit(with_cell("while True: pass"), seconds=0)
     assert "Upload your notebook again" in found["output"]

@@ -31,7 +31,9 @@ def prying(root, address):
 
 
 def endless():
-    return notebook(choose_coordinate="def choose_coordinate(gradient):\n    while True: pass")
+    return notebook(
+        coordinate_descent="def coordinate_descent(*given, **named):\n    while 1: pass"
+    )
 
 
 def damaged():

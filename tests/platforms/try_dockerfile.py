@@ -22,9 +22,13 @@ def copy_context(to):
             copy(CLONE / line[1:], to / line[1:])
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def image(tmp_path_factory):
-    image = Image(tmp_path_factory.mktemp("image"))
+    yield (image := Image(tmp_path_factory.mktemp("image")))
+    shutil.rmtree(image.folder)
+
+
+def follow_the_dockerfile(image):
     lines = (CLONE / "Dockerfile").read_text().replace("\\\n", "").splitlines()
     for word, rest in (line.split(" ", 1) for line in lines if line[:1].isupper()):
         if word == "COPY":
@@ -35,8 +39,6 @@ def image(tmp_path_factory):
             image.environment |= dict(pair.split("=") for pair in rest.split())
         else:
             assert f"{word} {rest}" in ("FROM debian:12-slim", "WORKDIR /course", 'CMD ["bash"]')
-    yield image
-    shutil.rmtree(image.folder)
 
 
 def test_a_course_is_made_and_graded_and_prying_fails(image, tmp_path):
@@ -46,6 +48,7 @@ def test_a_course_is_made_and_graded_and_prying_fails(image, tmp_path):
         assert ran.status == 0
         return ran.said
 
+    follow_the_dockerfile(image)
     inside(f"ensemble-labs init .; ensemble-labs handout {ADABOOST} --single-file")
     lab = Course.at(tmp_path).lab(ADABOOST)
     (hidden,) = inside(f"find /opt -path '*/{ADABOOST}/private/hidden.py'").split()
@@ -68,12 +71,13 @@ def test_a_course_is_made_and_graded_and_prying_fails(image, tmp_path):
     assert kinds == ["AssertionError", *["FileNotFoundError"] * len(secrets)]
 
 
-def test_an_ordinary_user_is_contained_by_landlock_alone_as_under_wsl2(image, monkeypatch):
+def test_an_ordinary_user_is_contained_by_landlock_alone_as_under_wsl2(image):
     """The recipe's own commands, on a clone in that user's home."""
     clone = image.new_layer() / "home" / "teacher" / "ensemble-labs"
     shutil.copytree(CLONE, clone, ignore=shutil.ignore_patterns(".*", "build", "__pycache__"))
     user = "su teacher -c"
     image.build(
+        "apt update && apt install -y python3-venv; "
         "useradd teacher; chown -R teacher /home/teacher; "
         f"{user} 'cd ~/ensemble-labs && python3 scripts/run.py init ~/course'"
     )
@@ -86,6 +90,6 @@ def test_an_ordinary_user_is_contained_by_landlock_alone_as_under_wsl2(image, mo
     )
     refused = image.run(f"{user} '{steps}'")
     assert refused.status == 1 and "has no Landlock" in refused.said
-    monkeypatch.setattr(image, "has_landlock", True)
+    image.has_landlock = True
     graded = image.run(f"{user} '{steps}'")
     assert f"{FULL} / " in graded.said and "PermissionError" in graded.said

@@ -18,11 +18,11 @@ UNFINISHED = (
 )
 UNREADABLE = """This upload could not be graded: {problem}.
 
-Open the notebook, see that it holds your answers, and save it. On Colab, choose File → Download →
+Open the notebook, see that it holds your answers, and save it. On Colab, choose File → Download → \
 Download .ipynb. Then upload {name}.ipynb, with any .py file of your own that it imports."""
 FIRST_LOOK = """{passed} of {count} visible checks passed.
 
-These are the checks that are in your notebook. Your score comes from the same checks on other
+These are the checks that are in your notebook. Your score comes from the same checks on other \
 inputs too, and is shown when grades are published. A person marks what you wrote in words."""
 HURRIED = (
     "For this first look, a cell was stopped after {quick:g} s. "
