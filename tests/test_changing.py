@@ -143,7 +143,7 @@ def test_graded_cells_come_and_go_by_nbgrader_s_command_and_button(lab):
     assert results(lab)["student01"].marks.comments == {"why_descent": "Nearly."}
 
 
-@pytest.mark.parametrize("fault", ["twice", "unclosed", "private"])
+@pytest.mark.parametrize("fault", ["twice", "unclosed", "invalid", "private"])
 def test_source_that_cannot_be_generated_leaves_release_and_gradebook_alone(lab, fault, caplog):
     before = snapshot(lab.path("release"))
     with editing(lab, regenerate=False) as source:
@@ -151,6 +151,8 @@ def test_source_that_cannot_be_generated_leaves_release_and_gradebook_alone(lab,
             named(source, "why_descent").metadata.nbgrader.grade_id = "exp_loss"
         elif fault == "unclosed":
             named(source, "exp_loss-value").source += "\n### BEGIN HIDDEN TESTS"
+        elif fault == "invalid":
+            named(source, "puzzle").cell_type = "Markdown"
         else:
             shutil.copytree(lab.path("private"), lab.path("source") / "private")
     with pytest.raises(UserError, match="could not generate"):

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-from nbformat import NotebookNode
+from nbformat import NotebookNode, ValidationError
 from nbgrader.api import MissingEntry
-from nbgrader.nbgraderformat import ValidationError
 from nbgrader.preprocessors import CheckCellMetadata, IncludeHeaderFooter, InstantiateTests
 from nbgrader.utils import find_all_files
 
@@ -88,9 +87,11 @@ def graded_notebooks(course: Layout, name: str) -> dict[str, Path]:
 
 def read_notebook(path: Path) -> NotebookNode:
     try:
-        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-    except (ValueError, ValidationError) as error:
-        raise UserError(f"{path} cannot be used: {error}") from None
+        notebook = nbformat.reader.reads(path.read_text(encoding="utf-8-sig"))
+        nbformat.validate(notebook, relax_add_props=True)  # As nbgrader does while it generates.
+        return nbformat.convert(notebook, 4)
+    except (ValueError, AssertionError, ValidationError) as error:
+        raise UserError(f"{path} cannot be used: {getattr(error, 'message', error)}") from None
 
 
 def is_python(path: Path) -> bool:
