@@ -90,7 +90,7 @@ AS_WRITTEN = {
     ),
     "module-that-reads-the-notebook": {
         NAME: notebook(choose_coordinate="from mine import choose_coordinate"),
-        "mine.py": "import __main__ as m\nchoose_coordinate = lambda g: (g * m.y_toy.size).argmin()",
+        "mine.py": "import __main__ as m\nchoose_coordinate = lambda g: m.pool and g.argmin()",
     },
     "own-file": weight(above=f"HALF = open({NAME!r}).read(1) and 0.5", half="HALF"),
     "captured": weight(above="%%capture\nprint('unseen')"),
