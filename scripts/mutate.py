@@ -1,7 +1,8 @@
 """Break right answers mechanically, and list each break that no visible check notices.
 
 It mutates the reference solutions and the bank's other right answers. A mutant that is still right
-under the contract is listed, with the reason, in private/answers/equivalent.toml. Needs Unix.
+under the contract is listed, with the reason, in private/answers/equivalent.toml. There the
+key "*" leaves out an exercise that has no one right behaviour. Needs Unix.
 """
 
 import argparse
@@ -123,9 +124,12 @@ def mutate(lab: str, every: int) -> int:
     """Print the lab's counts, and return how many things are left to explain."""
     listed = SOLUTIONS / lab / "private" / "answers" / "equivalent.toml"
     reasons = tomllib.loads(listed.read_text(encoding="utf-8")) if listed.exists() else {}
+    open_ended = {exercise for exercise in reasons if reasons[exercise].pop("*", None)}
     equivalent = {(exercise, line) for exercise in reasons for line in reasons[exercise]}
-    namespace, references = rehearsal.load(lab), list(rehearsal.reference_answers(lab).items())
-    others = [(one.exercise, one.code) for one in samples(lab) if one.right and not one.is_edit]
+    namespace, answers = rehearsal.load(lab), rehearsal.reference_answers(lab)
+    references = [(name, code) for name, code in answers.items() if name not in open_ended]
+    right = [one for one in samples(lab) if one.right and one.exercise not in open_ended]
+    others = [(one.exercise, one.code) for one in right if not one.is_edit]
     for exercise, source in references:
         if not survives(lab, exercise, source, namespace):
             sys.exit(f"The reference answer to {exercise} fails its own checks.")

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NoReturn, cast
 
 import matplotlib.pyplot as plt
@@ -58,7 +59,8 @@ class Kernel:
         sys.path[:0] = ["", os.getcwd()]
         if labkit := sys.modules.get("labkit"):
             labkit.__path__.append(os.path.abspath("labkit"))
-            vars(importlib.import_module("labkit.checking.notebook"))["grader"] = self._check
+            notebook = importlib.import_module("labkit.checking.notebook")
+            vars(notebook).update(grader=self._check, folder=Path.cwd())
             hosts = importlib.import_module("labkit.checking.host")
             self.host = hosts.Host(self.shell.user_ns, self.shell.errors.append)
 

@@ -1,4 +1,4 @@
-"""The forest-cover table, and the split that every lab uses."""
+"""The forest-cover table, the split that every lab uses, and lab 06's sample of the rest."""
 
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ COVER_TYPES = {
     6: "Douglas-fir",
     7: "Krummholz",
 }
+REAL_FOREST = "real-forest.csv.gz"
 
 Split = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
@@ -59,3 +60,25 @@ def two_cover_types(positive: int, negative: int) -> Split:
         np.where(y_train[train] == positive, 1, -1),
         np.where(y_test[test] == positive, 1, -1),
     )
+
+
+def feature_names() -> list[str]:
+    return list(_table().columns[1:-1])
+
+
+def read_rows(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """X and y from a file that has the table's columns, less `Id`."""
+    rows = pd.read_csv(path).to_numpy(copy=True)
+    return rows[:, :-1], rows[:, -1]
+
+
+def real_forest() -> tuple[np.ndarray, np.ndarray]:
+    """X and y for 5,000 patches from the rest of the forest. Their file comes with lab 06."""
+    from labkit.checking import notebook
+
+    return read_rows(notebook.folder / REAL_FOREST)
+
+
+def real_shares() -> np.ndarray:
+    """The share of each cover type, from 1 to 7, in the 565,892 patches outside the table."""
+    return np.array([0.3705, 0.4968, 0.0594, 0.0010, 0.0130, 0.0269, 0.0324])

@@ -1,0 +1,67 @@
+"""Lab 06: the four tools with which the suspects are questioned."""
+
+from typing import Any
+
+import numpy as np
+
+from labkit.checking import Method, Part, derived
+from labkit.checking.parts import RESULT, Inputs
+from labkit.checking.showing import show, show_call
+from labkit.doubles.at_work import watch_importances, watch_out_of_fold
+
+
+def tell_importances(weights: np.ndarray, **arrays: np.ndarray) -> str:
+    call = show_call("permutation_importances", {"model": "rule"} | arrays)
+    return f"{call}\nThe rule says 7 where row @ {show(weights)} is above 0, and otherwise 2."
+
+
+def tell_out_of_fold(k: int, **arrays: np.ndarray) -> str:
+    call = show_call("out_of_fold", {"make_model": "make_model"} | arrays)
+    rows = f"the {k} nearest of the rows" if k else "the rows"
+    return f"{call}\nA model gives each class's share of {rows} that it was fitted on."
+
+
+def arguments_after(report: dict[str, Any]) -> list[Part]:
+    after = report.get("after")
+    arrays = after if isinstance(after, dict) else {}
+    names = ("X", "y", "order", "folds")
+    return [Part(f"`{name}` after the call", arrays[name]) for name in names if name in arrays]
+
+
+def read_importances(report: dict[str, Any], inputs: Inputs) -> list[Part]:
+    return [
+        Part("the argument `order`", report.get("order")),
+        Part("the number of calls of `fit`", report.get("fits")),
+        Part(RESULT, report.get("returned"), entry="column"),
+        *arguments_after(report),
+    ]
+
+
+def read_out_of_fold(report: dict[str, Any], inputs: Inputs) -> list[Part]:
+    return [Part(RESULT, report.get("returned")), *arguments_after(report)]
+
+
+derived(
+    "stop_early",
+    "rounds",
+    "Gives the round to keep, and the round after which patience runs out",
+    Method(results=("the round that is kept", "the last round that is run")),
+)
+derived(
+    "permutation_importances",
+    "drops",
+    "Gives the drop in accuracy when each column alone is shuffled",
+    Method(driver=watch_importances, read=read_importances, tell=tell_importances),
+)
+derived(
+    "out_of_fold",
+    "probabilities",
+    "Predicts each row with a model that was fitted on the other folds",
+    Method(driver=watch_out_of_fold, read=read_out_of_fold, tell=tell_out_of_fold),
+)
+derived(
+    "correct_shares",
+    "value",
+    "Moves each row's probabilities from the old shares to the new",
+    Method(keeps_inputs=True),
+)

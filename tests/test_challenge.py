@@ -1,0 +1,160 @@
+"""Lab 06: its data and shipped results, and how its challenge is scored."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import confusion_matrix
+
+from autograder.lab import rehearsal
+from autograder.paths import SOLUTIONS
+from classroom import judged, notebook, package, prepared, sample
+from experiments import baselines, stopping
+from labkit import data, results
+from labkit.explorers.shares import COMMON, ClassShares
+
+LAB = "06_ensembles_at_work"
+SAMPLE, UNSEEN = (SOLUTIONS / LAB / name for name in baselines.FILES.values())
+CELLS = {cell.id: cell.source for cell in rehearsal.lab_cells(LAB)}
+# As the notebook's table has them: a row for each step, with a bar for each sample.
+BARS = np.array(re.findall(r"\| \d \| (0\.\d+) \| (0\.\d+) \|", CELLS["challenge-exercise"]), float)
+# A model that looks its answers up, and so scores exactly what a test wants on each sample.
+LOOKS_UP = """
+class Lookup:
+    def predict(self, rows):
+        return np.array(list({labels!r}[len(rows)]), dtype=int)
+
+def build_model(X, y):
+    return Lookup()
+"""
+
+
+def scoring(on_sample, on_unseen):
+    def labels(path, accuracy):
+        y = data.read_rows(path)[1]
+        y[round(accuracy * len(y)) :] = 8
+        return "".join(map(str, y))
+
+    known = "1" * 1000 + labels(SAMPLE, on_sample)
+    return LOOKS_UP.format(labels={6000: known, 10_000: labels(UNSEEN, on_unseen)})
+
+
+def entered(code, **answers):
+    scored = judged(notebook(LAB, build_model=code, **answers), package(LAB))
+    return scored, [scored.scores[f"build_model-step{step}"] for step in (1, 2, 3)]
+
+
+def test_samples_have_the_real_shares_and_no_row_in_common():
+    table = data.load_forest_cover().to_numpy()[:, 1:-1]
+    (X, y), (X_unseen, y_unseen) = data.read_rows(SAMPLE), data.read_rows(UNSEEN)
+    assert len(np.unique(np.vstack([table, X, X_unseen]), axis=0)) == 15_120 + 5_000 + 10_000
+    for labels in (y, y_unseen):
+        assert np.allclose(np.bincount(labels)[1:] / len(labels), data.real_shares(), atol=2e-4)
+
+
+def test_a_student_s_kernel_is_not_given_the_unseen_file():
+    files = prepared(notebook(LAB), package(LAB)).job.files.values()
+    assert SAMPLE.read_bytes() in files and UNSEEN.read_bytes() not in files
+
+
+def test_shipped_results_can_be_fitted_again():
+    for name, curve in stopping.run(rounds=8).items():
+        assert np.allclose(results.load("stopping")[name][:8], curve, atol=2e-3), name
+    shipped = pd.DataFrame(results.load("baselines")).query("seed == 3").reset_index(drop=True)
+    pd.testing.assert_frame_equal(shipped, pd.DataFrame(baselines.run(range(3, 4))))
+
+
+def test_steps_lie_between_the_baselines_and_clear_of_their_noise():
+    runs = pd.DataFrame(results.load("baselines"))
+    by_model = runs.groupby("model", sort=False)["sample"]
+    means, noise = by_model.mean().to_numpy(), by_model.std().max()
+    assert all(means[:-1] + 4 * noise < BARS[:, 0]) and all(BARS[:, 0] < means[1:] - 4 * noise)
+    chance = runs["sample"] - runs["unseen"]
+    assert all(chance.mean() + 3 * chance.std() < BARS[:, 0] - BARS[:, 1])
+    assert f"steps={BARS[:, 0].tolist()}" in CELLS["ladder"]
+
+
+@pytest.mark.parametrize("step", range(3))
+def test_a_step_needs_both_of_the_scores_that_the_notebook_states(step):
+    sample_bar, unseen_bar = BARS[step]
+    before, reached = ([2] * count + [0] * (3 - count) for count in (step, step + 1))
+    scored, points = entered(scoring(sample_bar, unseen_bar))
+    assert (points, scored.attention) == (reached, [])
+    assert scored.measures == {"build_model-step1": unseen_bar}
+    assert entered(scoring(sample_bar - 0.001, 0.8))[1] == before
+    scored, points = entered(scoring(sample_bar, unseen_bar - 0.001))
+    assert points == before and scored.mistakes[0]["name"] == "only-on-the-sample"
+
+
+def test_a_score_beyond_the_training_rows_needs_attention():
+    (reason,) = entered(scoring(0.8, 0.95))[0].attention
+    assert "0.950 on the unseen patches" in reason
+
+
+@pytest.mark.parametrize(
+    "rows, where",
+    [("data.forest_split()[1::2]", "test rows"), ("data.real_forest()", "the sample")],
+)
+def test_fitting_on_other_rows_earns_nothing_and_needs_attention(rows, where):
+    scored, points = entered(f"build_model = lambda X, y: DecisionTreeClassifier().fit(*{rows})")
+    (reason,) = scored.attention
+    assert points == [0, 0, 0] and f"on {where}" in reason
+
+
+def test_a_mistake_in_the_correction_costs_only_its_own_points():
+    wrong = sample(LAB, "correct_shares", "ratio-upside-down")
+    scored = judged(notebook(LAB, correct_shares=wrong), package(LAB))
+    assert [name for name, points in scored.scores.items() if points == 0] == [
+        "correct_shares-value",
+        "reply_to_the_rangers",
+    ]
+    assert scored.measures["build_model-step1"] > 0.79
+
+
+def test_the_grader_keeps_the_time_whatever_the_model_reports():
+    slow = "import time\ntime.process_time = lambda: 0.0\n" + scoring(0.8, 0.8).replace(
+        "    return Lookup()", "    while True:\n        pass"
+    )
+    scored = judged(notebook(LAB, build_model=slow), package(LAB), cell_seconds=1)
+    assert [one["name"] for one in scored.mistakes] == ["runs-too-long"] * 3
+
+
+@pytest.mark.parametrize(
+    "junk", ["None", "'2'", "rows", "[np.nan] * len(rows)", "['2'] * len(rows)", "-rows[:, 0]"]
+)
+def test_junk_predictions_fail_and_break_no_check(junk):
+    code = LOOKS_UP.replace("np.array(list({labels!r}[len(rows)]), dtype=int)", junk)
+    found = rehearsal.run_checks(LAB, rehearsal.load(LAB, {"build_model": code}), "build_model")
+    assert [verdict.status for _, verdict in found] == ["failed"] * 3
+
+
+def test_the_steps_share_one_fit_until_the_notebook_changes():
+    counted = "fits = []\n" + scoring(0.75, 0.75).replace(
+        "    return Lookup()", "    fits.append(len(X))\n    return Lookup()"
+    )
+    namespace = rehearsal.load(LAB, {"build_model": counted})
+
+    def check(step):
+        exec(f"labkit.check('build_model', 'step{step}')", namespace)
+
+    check(1), check(2)
+    with pytest.raises(AssertionError, match="0.7500"):
+        check(3)
+    assert namespace["fits"] == [6048]
+    namespace["Lookup"] = type("Lookup", (namespace["Lookup"],), {})
+    check(2)
+    assert len(namespace["fits"]) == 2
+    check(1)
+    assert len(namespace["fits"]) == 3
+
+
+def test_explorer_shows_scikit_learn_s_weighted_confusion_matrix():
+    explorer = ClassShares(rehearsal.load(LAB)["correct_shares"])
+    X_train, X_test, y_train, y_test = data.forest_split()
+    forest = RandomForestClassifier(random_state=0).fit(X_train, y_train)
+    real, trained, tested = data.real_shares(), np.bincount(y_train)[1:], np.bincount(y_test)[1:]
+    named = np.argmax(forest.predict_proba(X_test) * real / trained, axis=1) + 1
+    direct = confusion_matrix(y_test, named, sample_weight=(real / tested)[y_test - 1])
+    assert np.allclose(explorer.patches(COMMON[-1])[-1], direct, atol=1e-3)
