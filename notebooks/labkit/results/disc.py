@@ -35,5 +35,7 @@ class Run:
 
     def side(self, rounds: int) -> np.ndarray:
         """Whether the ensemble says +1 after that many rounds, in each cell of `toys.grid`."""
-        support = (self.up * self.says[self.tree] * (self.tree < rounds)) @ self.across.T
+        says = self.says[self.tree] * (self.tree < rounds)
+        # Unlike `@`, this starts no threads, which on a busy machine would hold a slider up.
+        support = np.einsum("ib,jb->ij", self.up * says, self.across.astype(float))
         return support.ravel() > self.says[:rounds].sum() / 2
