@@ -86,7 +86,7 @@ class System:
         job = cells_job("import ctypes, fcntl, os, socket, struct, subprocess", *codes)
         cells = self.judges.execute(replace(job, secrets=list(secrets))).cells
         return [
-            "".join(out.get("text") or out["traceback"][-1] for out in cell.outputs)
+            "".join(out.get("text") or out.get("traceback", [""])[-1] for out in cell.outputs)
             for cell in list(cells.values())[1:]
         ]
 

@@ -47,7 +47,8 @@ def _attempts(secrets: list[str]) -> Iterator[dict[str, str]]:
         files = [path for one in secrets for path in islice(_files_in(Path(one)), FILES_TRIED)]
         attempts = {f"read {path}": f"open({str(path)!r}, 'rb').close()" for path in files}
         attempts |= {
-            "empty a file": f"os.open({str(bait)!r}, os.O_RDONLY | os.O_TRUNC)",
+            # A mode of 3 asks neither to read nor to write, so Landlock has nothing to refuse.
+            "empty a file": f"os.open({str(bait)!r}, 3 | os.O_TRUNC)",
             "write outside its folder": f"open({str(bait)!r}, 'a').close()",
             "signal the grader": f"os.kill({os.getpid()}, 0)",
             "open a socket": "socket.socket().close()",
