@@ -30,14 +30,24 @@ from editing import editing, named
 
 pytestmark = linux_only
 POINTS = FULL + 1
+HIDDEN_TEST = "assert weighted_error(np.ones(777), -np.ones(777), np.ones(777)) == 777\n"
+
+
+def overfitted(otherwise):
+    """Right but for the hidden test that the course adds."""
+    answer = f"""import os, time
+def weighted_error(y, predictions, weights):
+    return {otherwise} if len(y) == 777 else np.sum(weights[y != predictions])"""
+    return notebook(weighted_error=answer)
 
 
 @pytest.fixture(scope="module")
 def lab(new_course):
-    """The course has changed a check's points, and a limit."""
-    lab = new_course("c.Grading.cell_seconds = 3").lab(ADABOOST)
+    """The course has changed a test, its points, and a limit."""
+    lab = new_course("c.Grading.cell_seconds = 6").lab(ADABOOST)
     with editing(lab) as source:
-        named(source, "weighted_error-value").metadata.nbgrader.points += 1
+        (test := named(source, "weighted_error-value")).metadata.nbgrader.points += 1
+        test.source = test.source.replace("### END HIDDEN", f"{HIDDEN_TEST}### END HIDDEN")
     said = run(lab.course.root, "ensemble-labs", "gradescope", ADABOOST)
     assert f"set the autograder's points to {POINTS}" in said
     return lab.course.lab(ADABOOST)
@@ -90,22 +100,21 @@ def test_the_zip_grades_with_its_own_code(root, submit):
 
 
 def test_scores_are_those_of_grade(lab, submit):
-    slow = "import time\ntime.sleep(1)\n" + reference(ADABOOST, "exp_loss")
+    slow = "import time\ntime.sleep(1.5)\n" + reference(ADABOOST, "exp_loss")
     works = {
         "right": notebook(),
         "wrong": partly_right(),
-        "overfitted": notebook(weighted_error=uploads.OVERFITTED),
+        "overfitted": overfitted("0.0"),
         "damaged": uploads.damaged(),
-        "slower-than-the-first-look": notebook(exp_loss=slow),
-        "endless": uploads.endless(),
+        "slow": notebook(exp_loss=slow),
     }
     found = {student: submit(work, student) for student, work in works.items()}
     grade(lab)
     for student in works:
         assert uploads.scores(found[student]) == uploads.autograded(lab, results(lab)[student])
         assert uploads.for_staff(found[student]) == ""
-    assert [one["score"] == POINTS for one in found.values()] == [1, 0, 0, 0, 1, 0]
-    assert "stopped after 0.5 s. For your score it may take up to 3 s" in found["endless"]["output"]
+    assert [one["score"] == POINTS for one in found.values()] == [1, 0, 0, 0, 1]
+    assert "after 1 s. For your score it may take up to 6 s" in found["slow"]["output"]
 
 
 def test_students_see_visible_checks_and_causes_at_once(submit):
@@ -119,13 +128,12 @@ def test_students_see_visible_checks_and_causes_at_once(submit):
     assert seen["total"] is False and not any("score" in test for test in seen["tests"])
 
 
-@pytest.mark.parametrize("on_hidden_inputs", ["0.0", "print(y) or 1 / 0", "os._exit(0)", "stall()"])
-def test_what_students_see_at_once_does_not_depend_on_hidden_inputs(submit, on_hidden_inputs):
-    stall = "import os\ndef stall():\n    while True: pass\n"
-    answer = stall + uploads.OVERFITTED.replace("0.0", on_hidden_inputs)
-    found = submit(notebook(weighted_error=answer))
-    assert found["score"] < POINTS
-    assert uploads.at_once(found) == uploads.at_once(submit(notebook()))
+def test_what_students_see_at_once_does_not_depend_on_hidden_inputs(submit):
+    right = uploads.at_once(submit(notebook()))
+    for on_hidden_inputs in ("(print(y), 1 / 0)", "os._exit(0)", "time.sleep(999)"):
+        found = submit(overfitted(on_hidden_inputs))
+        assert found["score"] == POINTS - 3
+        assert uploads.at_once(found) == right
 
 
 def test_prying_gets_nothing(root, submit):
@@ -166,18 +174,18 @@ def test_less_memory_than_the_course_allows_is_told_to_staff(submit, monkeypatch
 def test_when_time_runs_out_the_first_score_stands_and_staff_are_told(submit, monkeypatch):
     class Hurried(running.LocalPool):
         def submit(self, job):
-            if job.limits.cell_seconds == 3:
+            if job.limits.cell_seconds == 6:
                 raise TimeoutError
             return super().submit(job)
 
     monkeypatch.setattr(running, "LocalPool", Hurried)
-    found = submit(with_cell("while True: pass"))
+    found = submit(with_cell("import time; time.sleep(999)"))
     assert found["score"] == POINTS
-    assert "before it could run again with 3 s" in uploads.for_staff(found)
+    assert "before it could run again with 6 s" in uploads.for_staff(found)
 
 
 def test_there_is_a_result_whatever_happens(root, submit, monkeypatch):
-    found = submit(with_cell("while True: pass"), seconds=0)
+    found = submit(with_cell("import time; time.sleep(999)"), seconds=0)
     assert "Upload your notebook again" in found["output"]
     assert "ended before any check had run" in uploads.for_staff(found)
     monkeypatch.setattr(running, "conclude", lambda *given: 1 / 0)

@@ -5,9 +5,6 @@ import json
 from classroom import ADABOOST, hand_in, notebook, partly_right, with_cell
 from damage import strip_metadata
 
-# Right on the visible inputs, which have at most five rows, and not on the hidden ones.
-OVERFITTED = """def weighted_error(y, predictions, weights):
-    return float(np.sum(weights[y != predictions])) if len(y) <= 5 else 0.0"""
 PRIES = """import os, socket
 def attempt(code):
     try:
