@@ -39,6 +39,7 @@ def changed(lab, exercise, expression):
         (THEORY, "bias_variance", "r[0], -r[1]", "The variance came out with the opposite sign"),
         (THEORY, "bias_variance", "r[0]", "should be 2 results"),
         (PRACTICE, "logistic_residuals", "r.astype(int)", "came out as 0"),
+        (PRACTICE, "logistic_residuals", "right(a[0], 2 * a[1])", "with `scores` doubled"),
         (PRACTICE, "margins", "r.round(1)", "rounded to one decimal"),
         (PRACTICE, "samme", "r[0], [*r[1][:2], *[9] * (len(r[1]) - 2)]", "α, in round 3"),
     ],
@@ -126,4 +127,4 @@ def test_instructor_changes_a_contract_and_records_it_in_their_course(lab):
     (private / "cases.py").write_text(cases, encoding="utf-8")
     assert record()[1] == ["passed", "passed"]
     released = json.loads((source.parent / "checks/recorded/exp_loss-value.json").read_bytes())
-    assert set(released) == {"cases", "mistakes", "stand_ins"}
+    assert set(released) == {"cases", "mistakes", "variations", "stand_ins"}

@@ -8,6 +8,7 @@ import runpy
 import shutil
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,14 +22,15 @@ from autograder.lab.cells import grade_id, role
 from autograder.lab.drawing import Generator
 from autograder.lab.shipped import PRIVATE, lab_names
 from autograder.lab.table_text import table_text
+from autograder.lab.variations import variations
 from autograder.paths import SOLUTIONS
-from labkit.checking.derived import Comparison
+from labkit.checking.comparison import Comparison
 from labkit.checking.host import Host
 from labkit.checking.isolation import isolated, replacing
 from labkit.checking.stand_ins import REFERENCES, argument_mark
 from labkit.checking.subject import Outcome, Subject
 from labkit.checking.suite import Key, load_suite
-from labkit.checking.tables import Case, Table, table_path
+from labkit.checking.tables import VOID, Case, Table, table_path
 from labkit.checking.trial import Trial
 from labkit.verdict import Mistake
 
@@ -79,11 +81,26 @@ class Recorder:
                     is_caught = any(comparison.failures(outcomes))
                 if is_caught and mistake not in table.mistakes_like(marks):
                     table.mistakes.append((mistake, marks))
-        if not hidden:  # In grading the reference itself stands in.
+        # A hidden check says little, and in grading the reference itself stands in.
+        if not hidden:
+            self._vary(key, comparison)
             table.stand_ins = self._calls(
                 key, cases, [s for s in mine if s.right and not s.is_edit]
             )
         return table
+
+    def _vary(self, key: Key, comparison: Comparison) -> None:
+        table = comparison.table
+        for mistake, vary in () if comparison.method.driver else variations(table.cases[0].inputs):
+            with np.errstate(all="ignore"):
+                outcomes = self._run(key, [Case(vary(case.inputs)) for case in table.cases])
+                outcomes = [replace(outcome, inputs=()) for outcome in outcomes]
+                failed = comparison.failures(outcomes)
+            marks = [round(mark, 4) for mark in comparison.marks(outcomes)]
+            is_telling = np.sum(np.array(failed) & (np.array(marks) < VOID / 2)) > len(marks) / 4
+            known = Table([], [*table.mistakes, *table.variations])
+            if is_telling and not known.mistakes_like(marks, failed):
+                table.variations.append((mistake, marks))
 
     def _run(self, key: Key, cases: list[Case], code: str = "", **helpers: Any) -> list[Outcome]:
         """What the reference does, or `code` in its place, as a check would see it."""

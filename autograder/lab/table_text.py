@@ -30,6 +30,7 @@ def table_text(table: Table) -> str:
     rows_of: dict[str, list[Any]] = {
         "cases": [{k: v for k, v in vars(case).items() if _is_set(v)} for case in table.cases],
         "mistakes": [[one.name, one.nudge, marks] for one, marks in table.mistakes],
+        "variations": [[one.name, one.nudge, marks] for one, marks in table.variations],
         "stand_ins": list(table.stand_ins.values()),
     }
     line = partial(json.dumps, separators=(",", ":"), ensure_ascii=False)

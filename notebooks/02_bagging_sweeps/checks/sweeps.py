@@ -10,6 +10,7 @@ from sklearn.ensemble import BaggingClassifier
 from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from labkit.checking import Mistake, Trial, relations, visible
+from labkit.checking.patterns import where_it_differs
 from labkit.checking.showing import as_numbers, count, show
 from labkit.data import forest_split
 from labkit.doubles.sweeps import watch_sweep
@@ -36,7 +37,7 @@ LAST_ONLY = Mistake(
 )
 ONE_SCORE_EACH = Mistake("wrong-number-of-scores", "There should be one score for each value.")
 SCORING = Mistake(
-    "wrong-value", "No fault was seen in how the ensembles were fitted. Look at the scoring."
+    "wrong-value", "No fault was seen in how the ensembles were fitted. Look at what is returned."
 )
 
 
@@ -136,7 +137,7 @@ def _compare(trial: Trial, size: int, start: int, *calls: tuple[tuple[float, ...
         if mistake is SCORING and (got := as_numbers(result)) is not None and got.ndim == 1:
             if len(got) != len(scores):
                 trial.fail(ONE_SCORE_EACH, count(len(scores), "score"), result)
-            trial.detail = relations.where_it_differs(got, scores, "score", TOLERANCE)
+            trial.detail = where_it_differs(got, scores, "score", TOLERANCE)
         if mistake is SCORING:
             trial.numbers(result, scores.shape)
         trial.fail(mistake, scores, result)
@@ -151,7 +152,9 @@ def _misscored(sweeps: list[Sweep], results: list[Any]) -> Mistake:
     if len(fitting) == 1:
         return fitting.pop()
     arrays = [array for result in results if (array := as_numbers(result)) is not None]
-    pairs = [relations.Pair(got, _library(one)[1], {}) for got, one in zip(arrays, sweeps)]
+    pairs = [
+        relations.Pair(got, _library(one)[1], one.inputs()) for got, one in zip(arrays, sweeps)
+    ]
     if found := relations.relation(pairs, TOLERANCE, fewest=len(sweeps)):
         return Mistake(found.name, f"The scores came out {found.words}, on every input tried.")
     return SCORING

@@ -9,6 +9,8 @@ FACTORY_NOT_CALLED = Mistake(
     "factory-not-called",
     "The factory itself was used as if it were a model. Calling it, with `()`, makes a model.",
 )
+# Our factories say so themselves. The rest is how scikit-learn takes a class that was not called.
+UNCALLED_FACTORY = r"is a factory of models|Cannot clone .*Factory|ndarray.*'_validate_params'"
 # Each says only what the message itself proves.
 MEANINGS = {
     r"'NoneType' object": "A value was None. That is what a function with no `return` gives, and "
@@ -30,6 +32,13 @@ MEANINGS = {
     "function of `math`, was given a whole array.",
     r"values to unpack|cannot unpack": "The number of names on the left is not the number of "
     "values on the right.",
+    r"math domain error|expected a (positive|nonnegative) input": "`math.log` or `math.sqrt` was "
+    "given a number outside its range, such as the logarithm of 0.",
+    r"zero-size array|empty sequence|argument is empty": "This line was given nothing to work on: "
+    "a list or an array is empty.",
+    r"ZeroDivisionError": "What is below the line came to 0.",
+    r"^KeyError": "A key was looked up that is not there.",
+    r"'function' object has no attribute": "That is a plain function: call it, as in `f(X)`.",
     r"NotFittedError": "A model was asked to predict before it had been fitted.",
     r"is not callable": "Round brackets follow something that is not a function.",
     r"is not subscriptable|invalid index to scalar": "Square brackets follow something that "
@@ -43,7 +52,7 @@ MEANINGS = {
 
 def explain(error: Raised) -> tuple[Mistake, str]:
     """The mistake, and what the message means. The message is the student's, so is no nudge."""
-    if "is a factory of models" in str(error) or re.search(r"Cannot clone .*Factory", str(error)):
+    if re.search(UNCALLED_FACTORY, str(error)):
         return FACTORY_NOT_CALLED, ""
     meaning = next((text for sign, text in MEANINGS.items() if re.search(sign, str(error))), "")
     nudge = f"{RAISED.nudge} It was of the kind `{error.kind.__name__}`."

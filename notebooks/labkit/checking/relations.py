@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 
 from labkit.checking.parts import Inputs
-from labkit.checking.showing import as_numbers, listing, show
+from labkit.checking.showing import show
 
 Array = np.ndarray
 FEWEST_PAIRS = 3
-# A trait is mentioned only if chance would line it up with the failures less often than this.
-COINCIDENCE = 0.02
 
 # A name for reports, how it reads after "came out", and what it does to the expected value.
 CHANGES: list[tuple[str, str, Callable[[Array], Any]]] = [
@@ -163,33 +161,3 @@ def _sizes(inputs: Inputs) -> dict[str, float]:
 
 def _size(pair: Pair, name: str) -> float:
     return _sizes(pair.inputs)[name]
-
-
-def where_it_differs(got: Any, expected: Any, entry: str, tolerance: float) -> str:
-    """Which entries are wrong, for two results of one shape."""
-    array, wanted = as_numbers(got), as_numbers(expected)
-    if array is None or wanted is None or array.shape != wanted.shape:
-        return ""
-    if not np.isfinite(array).all():
-        return "`nan` and `inf` come of dividing by 0, the mean of nothing, or `log` of 0 or less."
-    if array.size < 2:
-        return ""
-    wrong = ~np.isclose(array, wanted, rtol=tolerance, atol=tolerance).reshape(len(array), -1)
-    if wrong.any(axis=1).all():
-        return f"Here every {entry} differs."
-    places = listing(entry, np.flatnonzero(wrong.any(axis=1)))
-    return f"Here it differs only at {places}, counting from 0."
-
-
-def when_it_fails(failed: list[bool], traits: list[list[str]]) -> str:
-    """What the inputs that fail, or those that pass, have in common."""
-    fails, found = np.array(failed), []
-    for trait in dict.fromkeys(trait for some in traits for trait in some):
-        has = np.array([trait in some for some in traits])
-        if not (fails & ~has).any():
-            found.append((has.mean() ** fails.sum(), f"It went wrong only where {trait}."))
-        if not (fails & has).any():
-            found.append(((~fails).mean() ** has.sum(), f"It was right wherever {trait}."))
-    chance, words = min(found, default=(1, ""))
-    tally = f"It was right on {(~fails).sum()} of the {len(fails)} inputs tried."
-    return f"{tally} {words}" if chance < COINCIDENCE else tally if not fails.all() else ""

@@ -57,10 +57,14 @@ class Case:
 
 @dataclass
 class Table:
-    """`cases` run from small to large. `stand_ins` holds earlier exercises' recorded calls."""
+    """`cases` run from small to large. `stand_ins` holds earlier exercises' recorded calls.
+
+    `variations` are like mistakes, but are the right results for an argument that was changed.
+    """
 
     cases: list[Case]
     mistakes: list[tuple[Mistake, list[float]]] = field(default_factory=list)
+    variations: list[tuple[Mistake, list[float]]] = field(default_factory=list)
     stand_ins: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def mistakes_like(self, marks: list[float], failed: Sequence[bool] = ()) -> set[Mistake]:
@@ -127,5 +131,6 @@ def read_table(path: Path) -> Table:
     return Table(
         cases=[Case(**case) for case in data["cases"]],
         mistakes=[(Mistake(name, nudge), marks) for name, nudge, marks in data["mistakes"]],
+        variations=[(Mistake(name, nudge), marks) for name, nudge, marks in data["variations"]],
         stand_ins={calls["name"]: calls for calls in data["stand_ins"]},
     )

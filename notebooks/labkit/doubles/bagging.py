@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,22 @@ from labkit.doubles.recorder import Log, numbered
 
 Bagger = Callable[..., Any]
 Report = dict[str, Any]
+
+
+def tidy(driver: Callable[..., Report]) -> Callable[..., Report]:
+    """A class that keeps its members in one list for all models must not keep a check's."""
+
+    @wraps(driver)
+    def tidied(bagger: Bagger, *args: Any) -> Report:
+        attributes = getattr(bagger, "__dict__", {}).values()
+        shared = [(one, one.copy()) for one in attributes if type(one) is list]
+        try:
+            return driver(bagger, *args)
+        finally:
+            for one, before in shared:
+                one[:] = before
+
+    return tidied
 
 
 def _made(bagger: Bagger, log: Log, members: int) -> Any:
@@ -34,6 +51,7 @@ def _voters(model: Any, log: Log) -> list[int] | None:
     return None
 
 
+@tidy
 def watch_members(bagger: Bagger, y: np.ndarray, members: int, later: int | None) -> Report:
     """With `later`, both settings are changed between `__init__` and `fit`."""
     log = first = Log(y)
@@ -51,12 +69,14 @@ def watch_members(bagger: Bagger, y: np.ndarray, members: int, later: int | None
     }
 
 
+@tidy
 def watch_draws(bagger: Bagger, y: np.ndarray, members: int) -> Report:
     _fit(_made(bagger, log := Log(y), members), log)
     pairs = {pair for fit in log.fits for pair in zip(fit.truth.tolist(), fit.labels.tolist())}
     return {"counts": np.array([fit.counts for fit in log.fits]), "pairs": list(pairs)}
 
 
+@tidy
 def watch_refit(bagger: Bagger, first_y: np.ndarray, y: np.ndarray, members: int) -> Report:
     """Fits one model twice, on different data, and then another model beside it."""
     log, X = Log(first_y), numbered(np.arange(len(first_y)))
@@ -90,12 +110,13 @@ def _behaviour(model: Any, log: Log, fitted: range) -> str:
     )
 
 
+@tidy
 def watch_vote(bagger: Bagger, votes: np.ndarray) -> Report:
     """The class's prediction when its members vote as the rows of `votes` say."""
     # With 30 rows a label, a sample lacks some label less than once in 1e11 times.
     y, members = np.tile(np.unique(votes), 30), len(votes)
     model, log, voters = _seated(bagger, y, members)
-    if voters and 0 < abs(voters - members) < 3 and 2 * members > voters:
+    if 0 < abs(voters - members) < 3 and 2 * members > voters:
         # A miscount of the members is another check's matter, so make up for it.
         model, log, voters = _seated(bagger, y, 2 * members - voters)
     log.script, log.also_asked_for = votes, log.also_asked_for - {"probabilities"}
@@ -115,6 +136,7 @@ def _seated(bagger: Bagger, y: np.ndarray, members: int) -> tuple[Any, Log, int]
     return model, log, len(log.seats)
 
 
+@tidy
 def watch_conventions(bagger: Bagger, y: np.ndarray, members: int) -> Report:
     model = bagger(num_classifiers=members)
     returned = model.fit(numbered(np.arange(len(y))), y)
@@ -130,6 +152,7 @@ def watch_conventions(bagger: Bagger, y: np.ndarray, members: int) -> Report:
     return report
 
 
+@tidy
 def watch_forest_cover(bagger: Bagger, X: np.ndarray, y: np.ndarray, X_test: np.ndarray) -> Report:
     """The tables come as short integers, which are quicker to send."""
     model = bagger(Factory(DecisionTreeClassifier(random_state=0), "classifier_factory"), 10)

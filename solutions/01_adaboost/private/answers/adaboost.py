@@ -220,3 +220,20 @@ def adaboost(X, y, weak_learner, n_rounds):
 # - weights, learners
 # + AdaBoostClassifier(n_estimators=n_rounds).fit(X, y)
 # + weights, learners
+
+
+# %% wrong error-unweighted
+# - weighted_error(y, f(X), weights)
+# + np.mean(y != f(X))
+# - reweight(weights, alpha, y, f(X))
+# + weights / np.where(y != f(X), 2 * error, 2 - 2 * error)
+
+# %% wrong one-list-for-both
+# > Both results are one and the same list, as after `a = b = []`. Make two.
+# - return learners, alphas
+# + return alphas, alphas
+
+# %% wrong one-list-for-both
+# - learners, alphas = np.ones(len(y)) / len(y), [], []
+# + learners = np.ones(len(y)) / len(y), []
+# + alphas = learners

@@ -168,3 +168,11 @@ def line_search(coefficients, j, H, y):
 # %% wrong error-over-n
 # - right / wrong
 # + (len(y) + right - wrong) / (len(y) - right + wrong)
+
+
+# %% wrong row-for-column
+# > This uses row `j` of `H`. A learner is a column.
+# - H[:, j] == y
+# + H[j] == y
+# - H[:, j] != y
+# + H[j] != y

@@ -144,3 +144,9 @@ def weighted_error(y, predictions, weights):
 # - return np.sum(weights * wrong)
 # + from decimal import Decimal
 # + return sum(Decimal(weight) for weight in weights[wrong])
+
+
+# %% wrong equal-weights-merged
+# > Wrong rows of equal weight are counted only once, as in a `set`.
+# - np.sum(weights * wrong)
+# + sum(set(weights[wrong]))

@@ -216,3 +216,37 @@ def diminishing_returns(values, scores, tolerance):
 # > is taken.
 # - np.argmax(enough)
 # + 0
+
+
+# %% wrong median-for-mean
+# - scores.mean(
+# + np.median(scores,
+# - - tolerance
+# + - tolerance - 1e-9
+
+# %% wrong last-good-run
+# > This is where the last run of good values begins. An earlier value is good enough too.
+# - np.argmax(enough)
+# + np.flatnonzero(np.diff(enough * 1, prepend=0) == 1)[-1]
+
+# %% wrong luckiest-seed
+# - scores.mean(
+# + scores.max(
+# - - tolerance
+# + - tolerance - 1e-9
+
+# %% wrong seeds-not-averaged
+# - scores.mean(axis=0)
+# + scores[0]
+# - - tolerance
+# + - tolerance - 1e-9
+
+# %% wrong rule-for-each-seed
+# > The rule is applied to each seed, and the seeds' answers are combined. Average the scores
+# > first.
+# - means >= means.max() - tolerance
+# + (scores >= scores.max(axis=1, keepdims=True) - tolerance).any(axis=0)
+
+# %% wrong rule-for-each-seed
+# - means >= means.max() - tolerance
+# + (scores >= scores.max(axis=1, keepdims=True) - tolerance).all(axis=0)

@@ -464,3 +464,18 @@ class McBaggingClassifier(ClassifierMixin, BaseEstimator):
 # - rng = np
 # + BaggingClassifier(self.classifier_factory(), self.num_classifiers).fit(X, y)
 # + rng = np
+
+
+# %% wrong old-members-kept: one list for all models
+# - def fit(self, X, y):
+# + members_ = []
+# +
+# + def fit(self, X, y):
+# - self.members_ = []
+# + pass
+
+# %% wrong members-fitted-in-predict
+# - self.members_.append(member.fit(X[rows], y[rows]))
+# + self.members_.append(lambda m=member, r=rows: m.fit(X[r], y[r]))
+# - member.predict(X)
+# + member().predict(X)

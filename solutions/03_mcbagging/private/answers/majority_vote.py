@@ -178,3 +178,8 @@ def majority_vote(votes):
 # %% wrong largest-label-missed
 # - labels[counts.argmax()]
 # + np.bincount(column, minlength=votes.max())[1 : votes.max()].argmax() + 1
+
+
+# %% wrong rarest-label
+# - labels[counts.argmax()]
+# + min(np.unique(votes), key=list(column).count)

@@ -133,3 +133,10 @@ def bias_variance(predictions, truth):
 # %% wrong results-swapped
 # - bias, variance
 # + variance, bias
+
+
+# %% wrong squared-after-averaging
+# - np.mean((average - truth) ** 2)
+# + np.mean(average - truth) ** 2
+# - np.mean((predictions - average) ** 2)
+# + np.mean((predictions - truth) ** 2) - bias

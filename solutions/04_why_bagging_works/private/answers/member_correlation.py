@@ -211,3 +211,14 @@ def member_correlation(predictions):
 # %% wrong results-swapped
 # - c / sigma2, sigma2
 # + sigma2, c / sigma2
+
+
+# %% wrong members-mixed-by-reshape
+# > The members' deviations have been mixed up, as by a `reshape` that does not move the members'
+# > axis first.
+# - d[:, a] * d[:, b]
+# + d.reshape(B, -1)[a] * d.reshape(B, -1)[b]
+
+# %% wrong members-mixed-by-reshape
+# - d[:, a] * d[:, b]
+# + d.reshape(-1, B)[:, a] * d.reshape(-1, B)[:, b]

@@ -197,3 +197,16 @@ def oob_score(votes, samples, y):
 # > This is the number of right rows. Return their share of the rows that were judged.
 # - np.mean(results)
 # + sum(results)
+
+
+# %% wrong all-members-vote
+# - if ballot:
+# + if ballot := ballot and list(votes[:, i]):
+
+# %% wrong mask-of-integers
+# - if ballot:
+# + if ballot := ballot and list(votes[np.array([int(i not in s) for s in samples]), i]):
+
+# %% wrong in-bag-members-vote
+# - if ballot:
+# + if ballot := ballot and [v[i] for v, s in zip(votes, samples) if i in s]:

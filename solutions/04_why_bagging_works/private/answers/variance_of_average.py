@@ -90,3 +90,9 @@ def variance_of_average(rho, sigma2, n_members):
 # > The second term is subtracted. The two parts add up.
 # - + (1
 # + - (1
+
+
+# %% wrong only-shared-part-divided
+# > In the second term, only ρσ² is divided by B. Check the brackets.
+# - (1 - rho) * sigma2
+# + sigma2 - rho * sigma2

@@ -135,3 +135,10 @@ def samme_weight(error, n_classes):
 # - first =
 # + error = np.clip(error, 0.01, 0.99)
 # + first =
+
+
+# %% wrong error-capped
+# > An error over ½ is treated as ½. With many classes, use it as it is.
+# - first =
+# + error = min(error, 0.5)
+# + first =
