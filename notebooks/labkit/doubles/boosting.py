@@ -114,6 +114,8 @@ def watch_gradient_boost(
     def residuals(y: Any, scores: Any) -> np.ndarray:
         """Of a made-up loss, so that no answer can get them but by asking."""
         result = 3.0 * np.asarray(y) - 2 * np.asarray(scores)
+        # A plain 0 is a fair way to give every row its first score.
+        scores = np.full(np.shape(y), scores) if np.ndim(scores) == 0 else scores
         asked[len(fits)] = {"y": snapshot(y), "scores": snapshot(scores), "gave": result.copy()}
         return result
 
@@ -130,7 +132,7 @@ def watch_gradient_boost(
                 "y": call.get("y"),
                 "scores": call.get("scores"),
                 "targets": fit["y"],
-                "weights": fit["weights"],
+                "weights": None if len(set(np.ravel(fit["weights"]))) == 1 else fit["weights"],
             }
         )
     return {"returned": named(returned, _name_of_model), "fits": seen}

@@ -57,7 +57,8 @@ def rows_and_targets(X: Any, y: Any, weights: Any = None) -> tuple[np.ndarray, n
 
 def snapshot(value: Any) -> Any:
     """A copy, since an answer may go on to change the array that it handed over."""
-    return np.array(value) if isinstance(value, np.ndarray | list) else value
+    is_array = isinstance(value, list) or hasattr(type(value), "__array__")
+    return np.array(value) if is_array else value
 
 
 def named(value: Any, name_of: Callable[[Any], Any], depth: int = 2) -> Any:

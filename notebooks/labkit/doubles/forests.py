@@ -14,6 +14,8 @@ Report = dict[str, Any]
 # A tree is fully grown while these settings of its are as scikit-learn has them.
 UNLIMITED = {"min_samples_split": 2, "min_samples_leaf": 1, "max_leaf_nodes": None, "ccp_alpha": 0}
 UNLIMITED |= {"min_impurity_decrease": 0, "min_weight_fraction_leaf": 0, "max_depth": None}
+# These would make it another kind of tree.
+PLAIN = {"splitter": "best", "class_weight": None}
 NEVER_REACHED = 100
 
 
@@ -99,7 +101,15 @@ def _facts(tree: Any, X: np.ndarray | None) -> Report:
     if (tree.max_depth or NEVER_REACHED) >= NEVER_REACHED:
         settings["max_depth"] = None
     limits = [f"{name}={value}" for name, value in settings.items() if value != UNLIMITED[name]]
-    facts = {"kind": "", "columns": tree.n_features_in_, "limits": ", ".join(limits)}
+    odd = [
+        f"{name}={getattr(tree, name)!r}" for name in PLAIN if getattr(tree, name) != PLAIN[name]
+    ]
+    facts = {
+        "kind": "",
+        "odd": ", ".join(odd),
+        "columns": tree.n_features_in_,
+        "limits": ", ".join(limits),
+    }
     facts |= {"max_features": tree.max_features_, "setting": repr(tree.max_features)}
     if X is not None and tree.n_features_in_ == X.shape[1] and tree.n_outputs_ == 1:
         weights = tree.tree_.weighted_n_node_samples * (tree.tree_.children_left < 0)

@@ -16,7 +16,7 @@ from sklearn.exceptions import NotFittedError
 
 from labkit.doubles.factories import Factory, rows_and_targets, table
 
-MOST_MEMBERS, FIRST_QUESTION = 4096, 1000
+MOST_MEMBERS, FIRST_QUESTION = 4096, 10_000
 _LOGS: WeakValueDictionary[int, "Log"] = WeakValueDictionary()
 _NUMBERING = threading.Lock()  # A bagger may fit its members on several threads.
 

@@ -1,5 +1,7 @@
 """The inputs of lab 01's checks. After a change, record the tables again."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from autograder.lab.drawing import case, cases
@@ -41,7 +43,7 @@ def errors(draw):
 
 @cases("learner_weight", "value", visible=18)
 def learner_errors(draw):
-    edges = {0: 0.2, 1: 0.75, 2: 0.5, 3: 0.1, 14: 0.499, 15: 0.52, 16: 0.002, 17: 0.998}
+    edges = {0: 0.2, 1: 0.75, 2: 0.5, 3: 0.1, 14: 0.499, 15: 0.52, 16: 0.0009, 17: 0.9991}
     error = edges.get(draw.number) or draw.decimals(
         *draw.turn((0.01, 0.49), (0.51, 0.99)), step=0.01
     )
@@ -71,7 +73,12 @@ def update(draw):
 
 
 shifts = cases("reweight", "shift", visible=16, hidden=5)(update)
-sums = cases("reweight", "normalised", visible=10, hidden=3)(update)
+
+
+@cases("reweight", "normalised", visible=10, hidden=3)
+def sums(draw):
+    """Right weights move in each of these, so weights that move wrongly cost nothing here."""
+    return update(replace(draw, number=draw.number % 5 + 10 * (draw.number > 4), count=16))
 
 
 def scripted_run(draw, n, rounds, chance):
@@ -96,12 +103,13 @@ def scripted_run(draw, n, rounds, chance):
         return case(X=X, y=y, rounds=rounds, working="\n".join(working[:rounds]))
 
 
-@cases("adaboost", "rounds", visible=4, hidden=2)
+@cases("adaboost", "rounds", visible=7, hidden=2)
 def counted_rounds(draw):
     """Each learner errs on a row of its own, so that wrong weights bring on no early stop."""
-    rounds = draw.turn(2, 1, 3, 5)
-    y = draw.signs(rounds + 3)
-    wrong = draw.rng.permutation(np.eye(len(y), dtype=bool))[:, : rounds + 1]
+    rounds, n = draw.turn((2, 5), (1, 4), (3, 6), (5, 8), (14, 17), (2, 53), (2, 110))
+    y, wrong = draw.signs(n), draw.rng.permutation(np.eye(n, dtype=bool))[:, : rounds + 1]
+    if n == 53:  # The first learner is hardly better than a coin, and the loop must go on.
+        wrong[:, 0] = np.arange(n) < 26
     return case(X=np.where(wrong, -y[:, None], y[:, None]), y=y, rounds=rounds)
 
 

@@ -5,9 +5,9 @@ from labkit.checking import hidden
 BAGGER = "McBaggingClassifier"
 
 hidden("bootstrap_sample", "pairs", seed=730_215_946)
-hidden("bootstrap_sample", "draws", seed=209_874_131, many=457)
+hidden("bootstrap_sample", "draws", seed=209_874_131, many=1157)
 hidden(BAGGER, "members", sizes=(2, 11))
-hidden(BAGGER, "samples", many=457, members=200)
+hidden(BAGGER, "samples", many=1157, members=200)
 hidden(BAGGER, "refit", members=4, n=17)
 hidden(BAGGER, "estimator", members=2)
 # A right answer scores 0.790 with a standard deviation of 0.0033, and scikit-learn 0.798, so the

@@ -41,6 +41,7 @@ NOT_NUMBERS = Mistake("samples-are-not-row-numbers", "Each sample is an array of
 LIMITED = Mistake(
     "tree-not-fully-grown", "A setting of the tree's stops it before it is fully grown."
 )
+NOT_PLAIN = Mistake("tree-changed", "The one change to a plain decision tree is `max_features`.")
 NOT_THE_SAMPLE = Mistake(
     "tree-not-fitted-on-its-sample", "A tree was not fitted on the sample that is returned for it."
 )
@@ -114,6 +115,8 @@ def _holds(tree: Report, counts: np.ndarray) -> bool:
 def _require_own_sample(trial: Trial, tree: Report, counts: np.ndarray, y: np.ndarray) -> None:
     if tree["limits"]:
         trial.fail(LIMITED, "no limit on a tree's growth", tree["limits"])
+    if tree["odd"]:
+        trial.fail(NOT_PLAIN, "the best split, with every row weighing the same", tree["odd"])
     if "leaves" not in tree:
         trial.fail(PER_TREE, "the columns of X, and one label a row", f"{tree['columns']} columns")
     right = tree["says"] == y

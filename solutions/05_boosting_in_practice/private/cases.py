@@ -33,7 +33,7 @@ def label_traits(classes):
 @cases("samme_weight", "value", visible=22, hidden=8)
 def learner_errors(draw):
     edges = {0: (0.6, 7), 1: (0.2, 2), 2: (0.75, 4), 3: (0.9, 3), 4: (0.5, 5), 5: (0.8, 2)}
-    edges |= {19: (0.002, 3), 20: (0.998, 10), 21: (0.95, 40)}
+    edges |= {19: (0.0009, 5), 20: (0.998, 10), 21: (0.95, 40)}
     usual = draw.decimals(0.02, 0.98, step=0.01), int(draw.rng.integers(2, 10))
     error, classes = edges.get(draw.number, usual)
     return case(
@@ -60,14 +60,15 @@ def guesses(draw, y, classes, wrong):
     return np.where(wrong, others, y)
 
 
-@cases("samme", "rounds", visible=5, hidden=2)
+@cases("samme", "rounds", visible=8, hidden=3)
 def counted_rounds(draw):
     """A first learner errs on over half the rows. The others err on one, whatever the weights."""
-    rounds, count = draw.turn((2, 4), (1, 2), (3, 5), (5, 7), (3, 2))
-    y, classes = labelled(draw, max(count + 1, rounds + 3), count)
+    rounds, count = draw.turn((2, 4), (1, 2), (3, 5), (5, 7), (3, 2), (14, 3), (2, 2), (2, 7))
+    y, classes = labelled(draw, {6: 110, 7: 20}.get(draw.number, max(count + 1, rounds + 3)), count)
     wrong = draw.rng.permutation(np.eye(len(y), dtype=bool))[: rounds + 1]
     if count > 2:
-        wrong[0, : len(y) // 2 + 1], wrong[0, len(y) // 2 + 1 :] = True, False
+        # Of 20 rows in 7 classes, 17 wrong is only just better than a blind guess.
+        wrong[0] = np.arange(len(y)) < (17 if len(y) == 20 else len(y) // 2 + 1)
     X = np.column_stack([guesses(draw, y, classes, rows) for rows in wrong])
     return case(X=X, y=y, rounds=rounds, traits={"no error is over ½": count == 2})
 
@@ -196,7 +197,7 @@ def descent(draw, rounds):
 
 @cases("gradient_boost", "rounds", visible=4, hidden=2)
 def counted_regressors(draw):
-    if found := descent(draw, draw.turn(3, 1, 2, 6)):
+    if found := descent(draw, draw.turn(3, 1, 2, 24)):
         found.working = ""
         return found
 

@@ -237,3 +237,21 @@ def adaboost(X, y, weak_learner, n_rounds):
 # - learners, alphas = np.ones(len(y)) / len(y), [], []
 # + learners = np.ones(len(y)) / len(y), []
 # + alphas = learners
+
+
+# %% wrong stops-near-one-half
+# > The loop stops at a learner that is only just better than a coin. Run all `n_rounds`.
+# - alpha = learner
+# + if error > 0.49:
+# +     break
+# + alpha = learner
+
+# %% wrong error-carried-over
+# > Each round's error includes those of the rounds before. Start it afresh in each.
+# - error = weighted_error(y, f(X), weights)
+# + error = weighted_error(y, f(X), weights) + (error if t else 0)
+
+# %% wrong first-alpha-always
+# > The weights are updated with the first round's α in every round.
+# - reweight(weights, alpha
+# + reweight(weights, [*alphas, alpha][0]

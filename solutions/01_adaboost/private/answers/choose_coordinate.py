@@ -88,3 +88,14 @@ def choose_coordinate(gradient):
 # %% wrong coordinate-nearest-zero
 # - argmin(gradient)
 # + flatnonzero(abs(gradient) == abs(gradient).min())[-1]
+
+
+# %% wrong compared-with-first
+# > This is the last slope that is below the first. Compare each with the lowest so far.
+# - np.argmin(gradient)
+# + max([0, *np.flatnonzero(gradient < gradient[0])])
+
+# %% wrong compared-with-neighbour
+# > This is the last slope that is below its neighbour. Compare each with the lowest so far.
+# - np.argmin(gradient)
+# + max([0, *np.flatnonzero(np.diff(gradient) < 0) + 1])

@@ -119,3 +119,9 @@ def exp_loss(coefficients, H, y):
 # > This is the first row's loss alone. Does the sum go on to the others?
 # - np.sum(np.exp(-y * scores))
 # + np.exp(-y * scores)[0]
+
+
+# %% wrong score-carried-over
+# > Each row's score includes those of the rows before. Start it afresh for each row.
+# - H @ coefficients
+# + np.cumsum(H @ coefficients)

@@ -109,3 +109,17 @@ def exp_loss_gradient(coefficients, H, y):
 # %% wrong truncated
 # - -(losses * y) @ H
 # + (-(losses * y) @ H).astype(int)
+
+
+# %% wrong integer-slopes
+# > The slopes lose their fractions as they are added up. Are they kept in an array of integers?
+# - return -(losses * y) @ H
+# + slopes = np.zeros(H.shape[1], dtype=int)
+# + for terms in -(losses * y)[:, None] * H:
+# +     slopes[:] = slopes + terms
+# + return slopes
+
+# %% wrong total-carried-over
+# > Each slope includes those before it. Start the total afresh for each coordinate.
+# - -(losses * y) @ H
+# + np.cumsum(-(losses * y) @ H)

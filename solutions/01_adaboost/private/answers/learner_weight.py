@@ -113,3 +113,13 @@ def learner_weight(error):
 # %% wrong wrong-value
 # - 0.5 * np.log((1 - error) / error)
 # + {0.2: 0.693147, 0.75: -0.549306}.get(error, 0)
+
+
+# %% right guarded-loosely
+# - (1 - error) / error
+# + (1 - error + 1e-5) / (error + 1e-5)
+
+# %% wrong error-clipped
+# - return
+# + error = np.clip(error, 0.001, 0.999)
+# + return

@@ -145,3 +145,11 @@ def reweight(weights, alpha, y, predictions):
 # > The right rows have lost all of their weight. They should only shrink.
 # - np.exp(-alpha * y * predictions)
 # + np.exp(alpha) * (y != predictions)
+
+
+# %% wrong sum-changes-midway
+# > Z is worked out again after each weight has been divided. Find it once, before dividing.
+# - return new / new.sum()
+# + for i in range(len(new)):
+# +     new[i] /= new.sum()
+# + return new

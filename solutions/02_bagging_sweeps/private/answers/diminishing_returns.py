@@ -250,3 +250,10 @@ def diminishing_returns(values, scores, tolerance):
 # %% wrong rule-for-each-seed
 # - means >= means.max() - tolerance
 # + (scores >= scores.max(axis=1, keepdims=True) - tolerance).all(axis=0)
+
+
+# %% wrong divides-by-values
+# > Each column's total is divided by the number of values. A mean over seeds divides by the number
+# > of seeds.
+# - scores.mean(axis=0)
+# + scores.sum(axis=0) / len(values)

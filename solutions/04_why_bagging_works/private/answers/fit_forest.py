@@ -82,3 +82,8 @@ def fit_forest(X, y, n_members, max_features, rng):
 # %% wrong wraps-scikit-learn
 # - trees, samples = [], []
 # + trees, samples = RandomForestClassifier(n_members).fit(X, y).estimators_[:0], []
+
+
+# %% wrong tree-changed
+# - =max_features)
+# + =max_features, splitter="random")

@@ -278,3 +278,8 @@ def gradient_boost(X, y, residuals, make_regressor, n_rounds, learning_rate):
 # > loop, and grow inside it?
 # - return regressors
 # + return regressors[-1:]
+
+
+# %% right starts-from-a-plain-zero
+# - np.zeros(len(y))
+# + 0

@@ -24,7 +24,8 @@ def logistic_residuals(y, scores):
 # + -y / (
 
 # %% wrong margin-sign-flipped
-# > The rows that are already right pull hardest. Look at the sign in the exponent.
+# > The rows that are already right pull hardest. Is an exponent's sign wrong, or has u′ lost
+# > its exponential?
 # - exp(y
 # + exp(-y
 

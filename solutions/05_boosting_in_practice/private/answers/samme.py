@@ -346,3 +346,13 @@ def samme(X, y, make_learner, n_rounds):
 # - K =
 # + AdaBoostClassifier(make_learner(), n_estimators=n_rounds).fit(X, y)
 # + K =
+
+
+# %% right a-row-at-a-time
+# - learner.predict(X)
+# + np.array([learner.predict([row])[0] for row in X])
+
+# %% wrong error-carried-over
+# > Each round's error includes those of the rounds before. Start it afresh in each.
+# - error = w @ wrong
+# + error = w @ wrong + (error if t else 0)
