@@ -8,7 +8,7 @@ import pytest
 
 from answers import failures, first_failure, suite_of, verdicts
 from autograder.lab import rehearsal
-from autograder.lab.bank import samples
+from autograder.lab.bank import Sample, samples
 from autograder.lab.cells import exercise_of, grade_id, role
 from autograder.lab.recording import Recorder
 from autograder.lab.shipped import lab_names, own_files
@@ -23,6 +23,10 @@ EXERCISES = [
 
 def label(sample):
     return f"{sample.lab}-{sample.exercise}-{sample.name}"
+
+
+def stub(lab, exercise):
+    return Sample(lab, exercise, False, "stub", f"def {exercise}(*a): raise NotImplementedError")
 
 
 def of(lab, exercise, right):
@@ -63,7 +67,11 @@ def test_mistake_costs_nothing_in_the_answers_that_call_it(lab, private):
         (right, wrong)
         for exercise, helper in sorted(builds_on)
         for right in of(lab, exercise, True)
-        for wrong in of(lab, helper, False)[int(private) :: 5]
+        for wrong in [
+            *of(lab, helper, False)[int(private) :: 9],
+            *of(lab, helper, True)[-1:],
+            stub(lab, helper),
+        ]
         # No table holds a numerical search's calls, so only grading can stand in for those.
         if f"{helper}(" in right.code and (private or right.name != "numerical")
         if right.name != "in-forked-processes"

@@ -14,6 +14,7 @@ from labkit.checking.notebook import judge_here
 from labkit.checking.suite import load_suite
 from labkit.checking.tables import Table
 
+SWEEPS = "02_bagging_sweeps"
 THEORY, PRACTICE = "04_why_bagging_works", "05_boosting_in_practice"
 
 
@@ -40,12 +41,32 @@ def changed(lab, exercise, expression):
         (THEORY, "bias_variance", "r[0]", "should be 2 results"),
         (PRACTICE, "logistic_residuals", "r.astype(int)", "came out as 0"),
         (PRACTICE, "logistic_residuals", "right(a[0], 2 * a[1])", "with `scores` doubled"),
+        (PRACTICE, "samme_weight", "r * a[1] ** 1.5", "factor that depends only on `n_classes`"),
+        (ADABOOST, "line_search", "r / (2 + abs(r))", "too near to 0"),
         (PRACTICE, "margins", "r.round(1)", "rounded to one decimal"),
         (PRACTICE, "samme", "r[0], [*r[1][:2], *[9] * (len(r[1]) - 2)]", "α, in round 3"),
     ],
 )
 def test_unknown_mistake_is_told_a_true_relation(lab, exercise, expression, told):
     assert told in changed(lab, exercise, expression).text()
+
+
+@pytest.mark.parametrize(
+    "lab, exercise",
+    [(ADABOOST, name) for name in ("weighted_error", "learner_weight", "reweight", "exp_loss")]
+    + [(ADABOOST, name) for name in ("exp_loss_gradient", "line_search")]
+    + [(THEORY, name) for name in ("repeated_predictions", "bias_variance", "member_correlation")]
+    + [(THEORY, "variance_of_average"), (THEORY, "oob_score"), (SWEEPS, "distinct_share")]
+    + [(PRACTICE, name) for name in ("samme_weight", "class_scores", "margins")],
+)
+def test_inputs_that_are_easy_by_hand_do_not_hide_coarse_rounding(lab, exercise):
+    assert changed(lab, exercise, "np.round(r, 2)").status == "failed"
+    assert changed(lab, exercise, "np.round(r, 5)") is None
+
+
+def test_relation_is_not_drawn_from_results_that_are_right():
+    found = changed(ADABOOST, "choose_coordinate", "r if np.sum(a[0] == min(a[0])) == 1 else 99")
+    assert found.mistake == "wrong-value" and "only where two slopes tie" in found.detail
 
 
 def test_mistake_that_fits_only_some_inputs_is_not_named():
@@ -94,6 +115,8 @@ def test_own_mistake_is_still_found_behind_a_helper_s():
     [
         (ADABOOST, "adaboost", "wrong-number-of-rounds", {"rounds"}),
         (ADABOOST, "adaboost", "results-swapped", {"rounds"}),
+        (ADABOOST, "adaboost", "lists-reversed", {"rounds"}),
+        (ADABOOST, "reweight", "old-weights-forgotten", {"shift"}),
         (ADABOOST, "adaboost", "learner-fitted-once", {"steps"}),
         (ADABOOST, "reweight", "not-normalised", {"normalised"}),
         (BAGGING, "bootstrap_sample", "labels-not-returned", {"pairs"}),

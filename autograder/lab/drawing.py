@@ -39,8 +39,8 @@ class Draw:
         return np.round(steps * float(step), 6) if shape else round(float(steps * step), 6)
 
     def shares(self, n: int) -> np.ndarray:
-        """n positive numbers with few decimals that sum to 1."""
-        parts = 10 if n <= 4 else 100
+        """n positive numbers that sum to 1. Only in large cases have they many decimals."""
+        parts = 10 if n <= 4 else 100 if n <= 6 else 10_000
         cuts = np.sort(self.rng.choice(np.arange(1, parts), n - 1, replace=False))
         return np.diff([0, *cuts, parts]) / parts
 

@@ -126,7 +126,7 @@ class Recorder:
 
         def spy(name: str, function: Any, /, *args: Any, **kwargs: Any) -> Any:
             arguments = signatures[name].bind(*args, **kwargs).arguments.values()
-            marks = tuple(round(argument_mark(one), 4) for one in arguments)
+            marks = tuple(round(argument_mark(one), 6) for one in arguments)
             made.append((name, marks, result := function(*args, **kwargs)))
             return np.copy(result) if isinstance(result, np.ndarray) else result
 

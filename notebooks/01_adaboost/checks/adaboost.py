@@ -38,7 +38,7 @@ def tell(X: np.ndarray, y: np.ndarray, rounds: int) -> str:
 
 
 derived("weighted_error", "value", "Gives the total weight of the rows that are predicted wrongly")
-derived("learner_weight", "value", "Gives α for errors below, at and above one half")
+derived("learner_weight", "value", "Gives α for errors below, at and above one half", loops.SAY)
 derived(
     "reweight",
     "shift",

@@ -96,7 +96,7 @@ def fits_the_members_asked_for(trial: Trial, sizes: tuple[int, ...] = (3, 1, 4, 
 
 
 @visible(BAGGER, "samples", builds_on=HELPERS)
-def members_get_bootstrap_samples(trial: Trial, many: int = 400, members: int = 400) -> None:
+def members_get_bootstrap_samples(trial: Trial, many: int = 1300, members: int = 400) -> None:
     """Fits each member on a bootstrap sample of its own."""
     for n, size in ((5, members), (many, 12)):
         trial.given, y = _fitted(size, n), np.resize(LABELS, n)

@@ -91,7 +91,7 @@ def rows_keep_their_labels(trial: Trial, seed: int = 0) -> None:
 
 
 @visible("bootstrap_sample", "draws")
-def draws_are_uniform(trial: Trial, seed: int = 0, many: int = 400) -> None:
+def draws_are_uniform(trial: Trial, seed: int = 0, many: int = 1300) -> None:
     """Draws n rows, uniformly and with replacement, afresh on every call."""
     for n, calls in ((5, 400), (many, 12)):
         X, y = sampling.numbered_rows(n, LABELS)

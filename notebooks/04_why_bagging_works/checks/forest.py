@@ -37,10 +37,15 @@ SWAPPED = Mistake("results-swapped", "The samples come first here. Return the tr
 NO_SAMPLES = Mistake(
     "samples-not-returned", "This is the list of trees alone. Return the samples too."
 )
+ONE_ARRAY = Mistake(
+    "one-sample-object",
+    "The list holds one array many times. Each tree needs a new draw, in a new array.",
+)
 NOT_NUMBERS = Mistake("samples-are-not-row-numbers", "Each sample is an array of row numbers.")
 LIMITED = Mistake(
     "tree-not-fully-grown", "A setting of the tree's stops it before it is fully grown."
 )
+NOT_PLAIN = Mistake("tree-changed", "The one change to a plain decision tree is `max_features`.")
 NOT_THE_SAMPLE = Mistake(
     "tree-not-fitted-on-its-sample", "A tree was not fitted on the sample that is returned for it."
 )
@@ -95,6 +100,8 @@ def _counts(trial: Trial, seen: Report, n: int) -> np.ndarray:
         is_pair = seen["samples"] is not None
         mistake = NO_SAMPLES if seen["place"] is None else SWAPPED if is_pair else WRONG_KIND
         trial.fail(mistake, PAIR, seen["returned"])
+    if seen["is_one_array"]:
+        trial.fail(ONE_ARRAY, "an array for each tree", "one array, many times")
     samples = as_list(seen["samples"]) or [seen["samples"]]
     arrays = [array for one in samples if (array := as_numbers(one)) is not None]
     if len(arrays) < len(samples) or (counts := sampling.count_rows(arrays, n)) is None:
@@ -114,6 +121,8 @@ def _holds(tree: Report, counts: np.ndarray) -> bool:
 def _require_own_sample(trial: Trial, tree: Report, counts: np.ndarray, y: np.ndarray) -> None:
     if tree["limits"]:
         trial.fail(LIMITED, "no limit on a tree's growth", tree["limits"])
+    if tree["odd"]:
+        trial.fail(NOT_PLAIN, "the best split, with every row weighing the same", tree["odd"])
     if "leaves" not in tree:
         trial.fail(PER_TREE, "the columns of X, and one label a row", f"{tree['columns']} columns")
     right = tree["says"] == y

@@ -37,7 +37,7 @@ def read_scores(report: dict[str, Any], inputs: Inputs) -> list[Part]:
     return [Part(RESULT, report["returned"])]
 
 
-derived("samme_weight", "value", "Gives α for any number of classes")
+derived("samme_weight", "value", "Gives α for any number of classes", loops.SAY)
 derived(
     "samme",
     "rounds",

@@ -7,7 +7,7 @@ import numpy as np
 from labkit.checking import relations
 from labkit.checking.comparison import Comparison
 from labkit.checking.parts import FORM, RESULT, Part, agrees
-from labkit.checking.patterns import when_it_fails, where_it_differs
+from labkit.checking.patterns import how_it_leans, when_it_fails, where_it_differs
 from labkit.checking.showing import as_list, as_numbers, describe, show, show_call
 from labkit.checking.subject import Outcome
 from labkit.checking.tables import Case, Table
@@ -15,7 +15,6 @@ from labkit.checking.trial import Trial
 from labkit.verdict import NO_RETURN, WRONG_KIND, WRONG_VALUE, Mistake
 
 SWAPPED = Mistake("results-swapped", "Both results are right, but they are in the wrong order.")
-FEWEST_TO_LEAN = 6
 # A mistake, and what else there is to say that an input or an answer may have shaped.
 Finding = tuple[Mistake, str]
 
@@ -73,7 +72,8 @@ class Diagnosis:
             kinds = f"should be {describe(wanted.value)}, and came out as {describe(got.value)}"
             return WRONG_KIND, f"Here {got.name} {kinds}. {self.pattern}".strip()
         where = where_it_differs(got.value, wanted.value, got.entry, self.method.tolerance)
-        detail = " ".join(filter(None, [where, self._others(got), self._lean(got), self.pattern]))
+        lean = "" if got.round else how_it_leans(self._wrong_pairs(got), self.method.tolerance)
+        detail = " ".join(filter(None, [where, self._others(got), lean, self.pattern]))
         first = Mistake(WRONG_VALUE.name, f"The first thing that is not as expected is {got.name}.")
         return WRONG_VALUE if got.name == RESULT else first, detail
 
@@ -118,20 +118,6 @@ class Diagnosis:
         ]
         right = [one.name for one in others if self._pairs(one) and not self._wrong_pairs(one)]
         return f"On every input, {' and '.join(right)} came out right." if right else ""
-
-    def _lean(self, like: Part) -> str:
-        """Whether a single number is always off in the same direction."""
-        wrong = self._wrong_pairs(like)
-        if (
-            like.round
-            or len(wrong) < FEWEST_TO_LEAN
-            or any(p.got.ndim or p.expected.ndim for p in wrong)
-        ):
-            return ""
-        for word, sign in (("large", 1), ("small", -1)):
-            if all(sign * (pair.got - pair.expected) > 0 for pair in wrong):
-                return f"Wherever it is wrong, it is too {word}."
-        return ""
 
     def _is_swapped(self, case: Case, outcome: Outcome) -> bool:
         backwards = (as_list(outcome.value) or [])[::-1]

@@ -10,7 +10,9 @@ FACTORY_NOT_CALLED = Mistake(
     "The factory itself was used as if it were a model. Calling it, with `()`, makes a model.",
 )
 # Our factories say so themselves. The rest is how scikit-learn takes a class that was not called.
-UNCALLED_FACTORY = r"is a factory of models|Cannot clone .*Factory|ndarray.*'_validate_params'"
+UNCALLED_FACTORY = (
+    r"is a factory of models|Cannot clone .*(Factory|of a class)|ndarray.*'_validate_params'"
+)
 # Each says only what the message itself proves.
 MEANINGS = {
     r"'NoneType' object": "A value was None. That is what a function with no `return` gives, and "

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from labkit.checking.relations import Pair
 from labkit.checking.showing import as_numbers, listing
 
 # A trait is mentioned only if chance would line it up with the failures less often than this.
-COINCIDENCE = 0.02
+COINCIDENCE, FEWEST_TO_LEAN = 0.02, 8
 
 
 def where_it_differs(got: Any, expected: Any, entry: str, tolerance: float) -> str:
@@ -24,6 +25,23 @@ def where_it_differs(got: Any, expected: Any, entry: str, tolerance: float) -> s
         return f"Here every {entry} differs."
     places = listing(entry, np.flatnonzero(wrong.any(axis=1)))
     return f"Here it differs only at {places}, counting from 0."
+
+
+def how_it_leans(wrong: list[Pair], tolerance: float) -> str:
+    """Whether the entries that are wrong are all off in the same direction."""
+    if len(wrong) < FEWEST_TO_LEAN or any(pair.got.shape != pair.expected.shape for pair in wrong):
+        return ""
+    got = np.concatenate([pair.got.ravel() for pair in wrong])
+    expected = np.concatenate([pair.expected.ravel() for pair in wrong])
+    differs = ~np.isclose(got, expected, rtol=tolerance, atol=tolerance)
+    leanings = {
+        "too large": got > expected,
+        "too small": got < expected,
+        "of the right sign, but too far from 0": (got * expected > 0) & (abs(got) > abs(expected)),
+        "of the right sign, but too near to 0": (got * expected > 0) & (abs(got) < abs(expected)),
+    }
+    found = (words for words, holds in leanings.items() if holds[differs].all())
+    return next((f"Wherever it is wrong, it is {words}." for words in found), "")
 
 
 def when_it_fails(failed: list[bool], traits: list[list[str]]) -> str:

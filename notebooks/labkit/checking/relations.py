@@ -83,8 +83,8 @@ class Relation:
 
 
 def relation(pairs: list[Pair], tolerance: float, fewest: int = FEWEST_PAIRS) -> Relation | None:
-    """The first relation that holds for all of the pairs."""
-    if len(pairs) < fewest:
+    """The first relation that holds for all of the pairs, `fewest` of which must be wrong."""
+    if sum(not _close(pair.got, pair.expected, tolerance) for pair in pairs) < fewest:
         return None
 
     def holds(sides: Callable[[Pair], tuple[Any, Any]]) -> bool:
@@ -117,11 +117,25 @@ def _candidates(pairs: list[Pair]) -> Iterator[tuple[Relation, Any]]:
         yield Relation("input-returned", words), lambda p, n=name: (p.got, p.inputs[n])
     if largest.got.shape != largest.expected.shape or not largest.got.size:
         return
-    factor, shift = _factor(largest), (largest.got - largest.expected).mean()
+    factor, shift = _factor(largest), _shift(largest)
     scaled = Relation("scaled", "off by a fixed factor", f"The factor is {factor:.4g}.")
     yield scaled, lambda p: (p.got, factor * p.expected)
     shifted = Relation("shifted", "off by a fixed amount", f"The amount is {shift:+.4g}.")
     yield shifted, lambda p: (p.got, p.expected + shift)
+    for name, value in pairs[0].inputs.items():
+        # Each result is held against another one for which this argument is the same.
+        alike = {p.inputs[name]: p for p in pairs if p.expected.any()} if type(value) is int else {}
+        if alike and len(pairs) - len(alike) >= 2 * FEWEST_PAIRS:
+            words = f"off by a factor that depends only on `{name}`"
+            yield (
+                Relation("scaled", words),
+                lambda p, n=name, a=alike: (p.got, _factor(a[p.inputs[n]]) * p.expected),
+            )
+            words = f"off by an amount that depends only on `{name}`"
+            yield (
+                Relation("shifted", words),
+                lambda p, n=name, a=alike: (p.got, _shift(a[p.inputs[n]]) + p.expected),
+            )
     if sum(np.count_nonzero(pair.expected) > 1 for pair in pairs) >= FEWEST_PAIRS:
         words = "in the right proportions, but at the wrong scale"
         yield Relation("wrong-scale", words), lambda p: (p.got, _factor(p) * p.expected)
@@ -143,6 +157,10 @@ def _reordered(got: Array, expected: Array) -> Array:
 
 def _factor(pair: Pair) -> float:
     return float((pair.got * pair.expected).sum() / max((pair.expected**2).sum(), 1e-300))
+
+
+def _shift(pair: Pair) -> float:
+    return float((pair.got - pair.expected).mean())
 
 
 def _sizes(inputs: Inputs) -> dict[str, float]:

@@ -20,15 +20,15 @@ NEVER_REACHED = 100
 
 
 class Line(RegressorMixin, BaseEstimator):
-    """Predicts mean(y) + x · mean(X), and notes whether it had been fitted before."""
+    """Predicts mean(y) + x · mean(X), and notes each fit in `fits`, which its clones share."""
 
-    def __init__(self, refits: Notes | None = None, random_state: Any = None) -> None:
-        self.refits, self.random_state = refits, random_state
+    def __init__(self, fits: Notes | None = None, random_state: Any = None) -> None:
+        self.fits, self.random_state = fits, random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Line":
         X, y = rows_and_targets(X, y, sample_weight)
-        if self.refits is not None:
-            self.refits.append(hasattr(self, "level_"))
+        if self.fits is not None:
+            self.fits.append((hasattr(self, "level_"), X.tolist(), y.tolist()))
         self.level_, self.slope_, self.n_features_in_ = y.mean(), X.mean(), X.shape[1]
         return self
 
@@ -39,9 +39,10 @@ class Line(RegressorMixin, BaseEstimator):
 
 
 def watch_predictions(answer: Callable[..., Any], training_sets: Any, X_eval: np.ndarray) -> Report:
-    refits = Notes()
-    returned = named(answer(Factory(Line(refits)), training_sets, X_eval), lambda item: item, 1)
-    return {"returned": returned, "refits": sum(refits)}
+    fits, given = Notes(), [(X.tolist(), y.tolist()) for X, y in training_sets]
+    returned = named(answer(Factory(Line(fits)), training_sets, X_eval), lambda item: item, 1)
+    strays = [[X, y] for _, X, y in fits if (X, y) not in given]
+    return {"returned": returned, "refits": sum(fit[0] for fit in fits), "stray": strays[:1]}
 
 
 def watch_forest(
@@ -73,7 +74,9 @@ def watch_forest(
     report |= {"objects": len(set(map(id, trees)))}
     if X_test is not None:
         return report | {"predictions": _joint(trees, X_test.astype(np.float32), np.unique(y))}
-    return report | {"samples": items[1 - place] if place is not None and len(items) == 2 else None}
+    samples = items[1 - place] if place is not None and len(items) == 2 else None
+    is_one_array = isinstance(samples, list) and len(set(map(id, samples))) == 1 < len(samples)
+    return report | {"samples": samples, "is_one_array": is_one_array}
 
 
 def _are_models(value: Any) -> bool:

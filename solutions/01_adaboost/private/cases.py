@@ -128,7 +128,11 @@ def position(draw):
     H, y = draw.signs(n, m), draw.signs(n)
     a = draw.decimals(-1, 1, m, step=0.5 if draw.number < 3 else 0.1)
     a = {4: 0 * a, 7: abs(a), 9: 2.5 * a}.get(draw.number, a) + 0.0
+    if draw.number == 10:  # An ensemble that is right on every row, and has a small loss.
+        a, y = 3 * a.round(1), np.where(H @ a > 0, 1, -1)
     margins = y * (H @ a)
+    if draw.number == 10 and margins.min() < 1.5:
+        return None
     is_telling = len(set(y)) == 2 and (len(set(margins.round(6))) > 1 or draw.number == 4)
     working = f"the rows' scores are {show((H @ a).round(6))}, "
     working += f"and their losses {show(np.exp(-margins).round(3))}"
@@ -181,7 +185,7 @@ def gradients(draw):
 
 @cases("line_search", "step", visible=16, hidden=5)
 def searches(draw):
-    if not (found := position(draw)):
+    if not (found := position(replace(draw, number=6) if draw.number == 10 else draw)):
         return None
     a, H, y, working, traits = found
     j = int(draw.rng.integers(len(a)))
@@ -196,19 +200,23 @@ def searches(draw):
         return case(coefficients=a, j=j, H=H, y=y, working=working, traits=traits)
 
 
-@cases("coordinate_descent", "path", visible=12, hidden=3)
+@cases("coordinate_descent", "path", visible=13, hidden=3)
 def descents(draw):
     """No two slopes tie. A column is picked again, and in some the steepest slope is a rise."""
     sizes = (4, 2, 2), (5, 3, 4), (5, 3, 1), (6, 3, 5), (5, 4, 4), (5, 6, 3), (7, 4, 5), (9, 5, 7)
-    n, m, rounds = draw.turn(*sizes, (6, 3, 12), (10, 4, 3), (6, 4, 6), (20, 6, 8))
+    n, m, rounds = draw.turn(
+        *sizes, (6, 3, 12), (10, 4, 3), (6, 4, 6), (20, 6, 8), (int(draw.rng.integers(8, 16)), 2, 7)
+    )
     H, y, a = draw.signs(n, m), draw.signs(n), np.zeros(m)
     if (abs(y @ H) == n).any() or len(set(y)) == 1:
         return None
+    settles = (m, rounds) == (2, 7)  # Its steps become tiny, and the loop must go on.
     chosen, working, has_steep_rise = [], [], False
     for t in range(rounds):
         slopes = draw.right.exp_loss_gradient(a, H, y)
         lowest, second = np.sort(slopes)[:2]
-        if lowest > -0.05 or second - lowest < 0.05:
+        gap = -lowest / 2 if settles else 0.05
+        if lowest > (-2e-4 if settles else -0.05) or second - lowest < gap:
             return None
         working.append(
             f"round {t + 1}: at {show(a.round(3))} the slopes are {show(slopes.round(3))}"
@@ -217,7 +225,9 @@ def descents(draw):
         chosen.append(int(slopes.argmin()))
         a[chosen[-1]] += draw.right.line_search(a, chosen[-1], H, y)
     repeats = rounds < 4 or len(set(chosen[:-1])) < rounds - 1
-    is_varied = rounds < 5 or len(set(chosen)) >= 3
+    if settles and lowest < -6e-4:
+        return None
+    is_varied = settles or rounds < 5 or len(set(chosen)) >= 3
     starts_far = n != 10 or (y @ H).max() == 8  # A first step over 1, which an integer can hold.
     if repeats and is_varied and starts_far and (has_steep_rise or draw.number not in (4, 5, 6)):
         return case(H=H, y=y, n_rounds=rounds, working="\n".join(working))

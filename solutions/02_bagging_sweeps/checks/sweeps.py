@@ -32,6 +32,9 @@ OTHER_METRIC = Mistake("another-metric", "These are scores by another measure th
 MEMBERS = Mistake(
     "members-scored-alone", "These are the trees' own accuracies, averaged. Score the ensemble."
 )
+POSITIONS = Mistake(
+    "position-for-label", "The likeliest class's column number is compared with the label itself."
+)
 LAST_ONLY = Mistake(
     "last-ensemble-scored", "Every score is the last ensemble's. Score each before the next fit."
 )
@@ -93,6 +96,10 @@ def _symptoms(sweep: Sweep) -> Iterator[tuple[Mistake, Any]]:
     yield from [(ERROR_RATE, 1 - scores), (IN_PERCENT, 100 * scores), (COUNTS, TEST_ROWS * scores)]
     yield LAST_ONLY, np.full_like(scores, scores[-1])
     yield TRAINING_SCORE, [model.score(X, y) for model in models]
+    if sweep.is_out_of_bag:
+        yield POSITIONS, [np.mean(m.oob_decision_function_.argmax(axis=1) == y) for m in models]
+    else:
+        yield POSITIONS, [np.mean(m.predict_proba(X_test).argmax(axis=1) == y_test) for m in models]
     says = [model.predict(X_test) for model in models]
     yield OTHER_METRIC, [balanced_accuracy_score(y_test, one) for one in says]
     for average in ("macro", "weighted"):

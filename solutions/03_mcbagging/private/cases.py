@@ -22,6 +22,9 @@ def ballots(draw):
     has_plurality = any(2 * t[0][1] <= members and len(w) == 1 for t, w in zip(tallies, winners))
     is_upset = any(first not in labels for first, labels in zip(votes[0], winners))
     wants_tie = members == 2 or rows > 6 or (members, rows) == (6, 3)
+    # A label that is too large for a byte has to win somewhere.
+    if members > 2 and 300 in pool and [300] not in winners:
+        return None
     if has_tie == wants_tie and (is_upset or members < 3) and (has_plurality or members < 4):
         words = (", ".join(f"{label} has {n}" for label, n in tally) for tally in tallies)
         return case(

@@ -12,7 +12,9 @@ from labkit.doubles.forests import watch_predictions
 
 def read_table(report: dict[str, Any], inputs: Inputs) -> list[Part]:
     refits = Part("the number of times that a fitted model was fitted again", report["refits"])
-    return [Part(RESULT, report["returned"]), refits]
+    stray = "".join(f"X={show(X)}, y={show(y)}" for X, y in report["stray"])
+    data = Part("the data that a model was fitted on", stray or "one of the training sets")
+    return [data, Part(RESULT, report["returned"]), refits]
 
 
 def tell(training_sets: list[Any], X_eval: np.ndarray) -> str:

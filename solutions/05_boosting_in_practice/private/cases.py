@@ -99,10 +99,10 @@ def followed_steps(draw):
 
 @cases("class_scores", "value", visible=18)
 def ballots(draw):
-    classes = some_classes(draw, 2 if draw.number == 5 else draw.size(3, 7))
+    classes = some_classes(draw, 2 if draw.number in (5, 7, 12) else draw.size(3, 7))
     rows = {8: 1, 9: len(classes)}.get(draw.number) or draw.size(2, 8)
     learners = 1 if draw.number == 11 else draw.size(3, 6)
-    alphas = draw.decimals(0.1, 3, learners).tolist()
+    alphas = draw.decimals(0.1, 3, learners, step=0.1 if draw.number < 9 else 1e-4).tolist()
     alphas[-1] *= -1 if draw.number == 13 else 1
     X = draw.rng.choice(classes[1:] if draw.number in (2, 6, 10) else classes, (rows, learners))
     is_contested = any(1 < len(set(says)) < learners for says in X.tolist())

@@ -23,7 +23,8 @@ def alphas_in(returned: Any) -> list[float]:
     pairs = [as_list(item) or [] for item in items]
     for one in (*items[1:2], *items[:1], items, [pair[-1] for pair in pairs if pair]):
         if (numbers := as_numbers(one)) is not None and numbers.ndim == 1:
-            return numbers.tolist()
+            is_backwards = pairs and show(pairs[0][-1:]) == "[<model 1>]" != show(pairs[0][:1])
+            return numbers.tolist()[:: -1 if is_backwards else 1]
     return []
 
 
@@ -62,7 +63,7 @@ def second_fit(fits: list[Any]) -> list[Part]:
 
 
 def extra_fits(fits: list[Any], rounds: int) -> Part:
-    return Part("the number of fits beyond one a round", max(0, len(fits) - rounds))
+    return Part("the number of learners fitted beyond one a round", max(0, len(fits) - rounds))
 
 
 def read_steps(report: Report, inputs: Inputs) -> list[Part]:
@@ -74,7 +75,7 @@ def read_steps(report: Report, inputs: Inputs) -> list[Part]:
         # From a list that is short of the fits, there is no telling which round an α is from.
         if len(alphas) >= min(len(fits), inputs["rounds"]) and t < len(alphas):
             parts.append(Part("α", alphas[t], t + 1))
-    return [*parts, *second_fit(fits), extra_fits(fits, max(inputs["rounds"], len(alphas)))]
+    return [extra_fits(fits, max(inputs["rounds"], len(alphas))), *parts, *second_fit(fits)]
 
 
 def script(X: Any, rounds: int, model: str) -> str:

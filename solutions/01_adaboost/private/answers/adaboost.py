@@ -255,3 +255,21 @@ def adaboost(X, y, weak_learner, n_rounds):
 # > The weights are updated with the first round's α in every round.
 # - reweight(weights, alpha
 # + reweight(weights, [*alphas, alpha][0]
+
+
+# %% wrong classes-balanced
+# > The first round's weights give each class half. Every row should start with the same weight.
+# - np.ones(len(y)) / len(y)
+# + 0.5 / np.sum(y[:, None] == y, axis=1)
+
+# %% wrong integer-weights
+# > The first round's weights are all 0. Is their array one of integers, like `y`?
+# - np.ones(len(y)) / len(y)
+# + np.full_like(y, 1 / len(y))
+
+
+# %% wrong learner-fitted-twice
+# > `weak_learner` is called twice a round. Call it once, and keep the function.
+# - error = w
+# + weak_learner(X, y, weights)
+# + error = w

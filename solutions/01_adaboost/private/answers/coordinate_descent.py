@@ -174,3 +174,23 @@ def coordinate_descent(H, y, n_rounds):
 # > There is a coefficient for each row of `H`. There should be one for each column.
 # - H.shape[1]
 # + H.shape[0]
+
+
+# %% wrong stops-at-small-step
+# > The loop stops once the steps are small. Run all `n_rounds`.
+# - a[j] += step
+# + if abs(step) < 1e-2:
+# +     break
+# + a[j] += step
+
+# %% wrong stops-at-small-step
+# - a[j] += step
+# + if abs(step) < 1e-3:
+# +     break
+# + a[j] += step
+
+# %% wrong stops-at-small-step
+# - a[j] += step
+# + if abs(step) < 1e-4:
+# +     break
+# + a[j] += step

@@ -125,3 +125,8 @@ def exp_loss(coefficients, H, y):
 # > Each row's score includes those of the rows before. Start it afresh for each row.
 # - H @ coefficients
 # + np.cumsum(H @ coefficients)
+
+
+# %% wrong wrong-rows-only
+# - np.exp(-y * scores)
+# + np.exp(-y * scores)[y * scores <= 0]

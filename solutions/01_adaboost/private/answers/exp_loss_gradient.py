@@ -123,3 +123,9 @@ def exp_loss_gradient(coefficients, H, y):
 # > Each slope includes those before it. Start the total afresh for each coordinate.
 # - -(losses * y) @ H
 # + np.cumsum(-(losses * y) @ H)
+
+
+# %% wrong logistic-loss
+# > This is the gradient of the logistic loss. This lab's loss is the plain exponential.
+# - (losses * y)
+# + (losses / (1 + losses) * y)

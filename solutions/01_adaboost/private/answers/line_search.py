@@ -176,3 +176,14 @@ def line_search(coefficients, j, H, y):
 # + H[j] == y
 # - H[:, j] != y
 # + H[j] != y
+
+
+# %% wrong totals-smoothed
+# > Something has been added to both groups' losses, and is large enough to move the step. Neither
+# > is ever 0 here.
+# - right / wrong
+# + (right + 1 / len(y)) / (wrong + 1 / len(y))
+
+# %% wrong totals-smoothed
+# - right / wrong
+# + (right + 1) / (wrong + 1)

@@ -257,3 +257,8 @@ def diminishing_returns(values, scores, tolerance):
 # > of seeds.
 # - scores.mean(axis=0)
 # + scores.sum(axis=0) / len(values)
+
+
+# %% wrong assumes-a-rising-curve
+# - np.argmax(enough)
+# + min(np.searchsorted(means, means.max() - tolerance), len(means) - 1)

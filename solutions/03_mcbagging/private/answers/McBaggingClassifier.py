@@ -479,3 +479,9 @@ class McBaggingClassifier(ClassifierMixin, BaseEstimator):
 # + self.members_.append(lambda m=member, r=rows: m.fit(X[r], y[r]))
 # - member.predict(X)
 # + member().predict(X)
+
+
+# %% wrong rarest-label
+# > This is the label with the fewest votes.
+# - majority_vote(votes)
+# + [Counter(column).most_common()[-1][0] for column in votes.T]

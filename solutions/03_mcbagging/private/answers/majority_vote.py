@@ -183,3 +183,22 @@ def majority_vote(votes):
 # %% wrong rarest-label
 # - labels[counts.argmax()]
 # + min(np.unique(votes), key=list(column).count)
+
+
+# %% wrong position-in-wrong-list
+# - labels[counts.argmax()]
+# + column[np.argsort(counts, kind="stable")[-1]]
+
+# %% wrong longest-run
+# > This is the label with the longest unbroken run of votes. Count all of a label's votes.
+# - labels[counts.argmax()]
+# + max(np.split(column, np.flatnonzero(np.diff(column)) + 1), key=len)[0]
+
+# %% wrong labels-overflow
+# > Large labels come back changed, as from an array of 8-bit integers.
+# - np.array(winners)
+# + np.array(winners).astype(np.int8)
+
+# %% wrong labels-overflow
+# - np.array(winners)
+# + np.array(winners).astype(np.uint8)

@@ -140,3 +140,12 @@ def bias_variance(predictions, truth):
 # + np.mean(average - truth) ** 2
 # - np.mean((predictions - average) ** 2)
 # + np.mean((predictions - truth) ** 2) - bias
+
+
+# %% wrong variance-of-whole-table
+# - return bias, variance
+# + return bias + variance - predictions.var(), predictions.var()
+
+# %% wrong error-for-bias
+# - return bias, variance
+# + return bias + variance, 0

@@ -134,3 +134,9 @@ def logistic_residuals(y, scores):
 # > Rows that are already right get a residual of 0. They still pull, though less.
 # - return
 # + return (y * scores <= 0) *
+
+
+# %% wrong size-of-score
+# > The exponent has the size of the score, so a wrong row pulls as little as a right one.
+# - y * scores
+# + abs(scores)

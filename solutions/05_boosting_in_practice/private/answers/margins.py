@@ -159,3 +159,17 @@ def margins(scores, y, classes):
 # - result.append((own - rival) / row.sum())
 # + result.append((own - rival) / row.sum())
 # + row[k] = -1
+
+
+# %% wrong softmax-for-shares
+# > The scores have gone through a softmax. A share is a score over the row's total.
+# - k = np
+# + row = np.exp(row)
+# + k = np
+
+
+# %% wrong winners-lead-with-sign
+# > This is the winner's lead over the runner-up, with a sign. A true class in third place trails
+# > by more.
+# - own - rival
+# + np.diff(np.sort(row))[-1] * (1 if own >= rival else -1)

@@ -356,3 +356,26 @@ def samme(X, y, make_learner, n_rounds):
 # > Each round's error includes those of the rounds before. Start it afresh in each.
 # - error = w @ wrong
 # + error = w @ wrong + (error if t else 0)
+
+
+# %% wrong classes-balanced
+# > The first round's weights give each class the same total. Every row should start with the same
+# > weight.
+# - np.ones(len(y)) / len(y)
+# + 1 / np.sum(y[:, None] == y, axis=1) / len(set(y))
+
+# %% wrong largest-label-for-count
+# - len(np.unique(y))
+# + len(np.bincount(y))
+
+# %% wrong signs-for-labels
+# > A row counts as wrong only where label and prediction differ in sign, which works only for
+# > labels of ±1.
+# - says != y
+# + says * y < 0
+
+# %% wrong exponent-scaled
+# > The update's exponent is scaled by (K − 1)/K, as in some other forms of SAMME. Here it is the
+# > whole of α.
+# - alpha * wrong
+# + (K - 1) / K * alpha * wrong
