@@ -14,6 +14,8 @@ from autograder.lms.tables import write_lab_table
 from autograder.marking.overrides import set_score, spread, unset_score
 from autograder.marking.sharing import deal
 from classroom import FULL, feedback, grade, hand_in, mark, notebook, results, run, total, with_cell
+from editing import editing, named
+from editing import graded as new_cell
 from markers import (
     QUESTION,
     copy_of,
@@ -278,6 +280,27 @@ def test_a_student_with_only_a_pdf_is_given_a_score_and_the_reason_is_kept(lab):
     assert results(lab)["student07"].state == "needs attention"
     unset_score(lab, "student07", scope="")
     assert total(results(lab)["student07"]) == FULL
+
+
+@pytest.mark.parametrize("change", ["add", "remove", "reprice"])
+def test_a_total_that_was_set_is_held_back_when_the_lab_s_points_change(lab, change):
+    grade(lab, {"student07": {"lab.pdf": "x"}})
+    for student in ("student01", "student07"):
+        set_score(lab, student, 20, scope="", reason="Agreed")
+    with editing(lab) as source:
+        if change == "add":
+            source.cells.append(new_cell("test", "new", "assert learner_weight(0.5) == 0", 3))
+        elif change == "remove":
+            source.cells.remove(named(source, "exp_loss-value"))
+        else:
+            named(source, "exp_loss-value").metadata.nbgrader.points = 1
+    lab = lab.course.lab(lab.name)
+    grade(lab)
+    for student in ("student01", "student07"):
+        one = results(lab)[student]
+        assert not one.is_final and "the total was set to 20 of 28" in one.explanation
+        assert "has a mark of" not in one.explanation
+        assert "has 20 of" in set_score(lab, student, 20, scope="", reason="Still agreed")
 
 
 def test_an_override_outranks_a_marker_and_can_be_undone(lab, tmp_path):

@@ -25,6 +25,13 @@ def faults(lab):
     return ["; ".join(found) for found in findings.claims.values()]
 
 
+def test_solution_that_slipped_out_of_its_markers_is_a_leak(lab):
+    with editing(lab, regenerate=False) as source:
+        cell, end = named(source, "line_search"), "    ### END SOLUTION"
+        cell.source = cell.source.replace(end, "").replace("SOLUTION", f"SOLUTION\n{end}")
+    assert "markers in `line_search` hold nothing" in faults(lab)[2]
+
+
 def test_misstated_points_and_a_stale_release_are_only_warnings(lab):
     with editing(lab, regenerate=False) as source:
         named(source, "exp_loss-value").metadata.nbgrader.points = 3

@@ -60,6 +60,8 @@ class Note:
     # What the override was of, an exercise or a cell, or blank for the total; and its points.
     scope: str = ""
     scope_points: float = 0
+    # The cells that it was spread over, with the points that they had.
+    scope_cells: tuple[tuple[str, float], ...] = ()
     when: str = ""
     # The score by hand that an override took the place of, and whether that one was in doubt.
     replaced: float | None = None
@@ -116,6 +118,7 @@ def history(db: Session, lab: Lab, student: str | None = None) -> dict[tuple[str
         stored = json.loads(row.note)
         stored["lines"] = tuple(Line(**line) for line in stored["lines"])
         stored["ticks"] = tuple(stored["ticks"])
+        stored["scope_cells"] = tuple(map(tuple, stored["scope_cells"]))
         found.setdefault((row.student, row.cell), []).append(Note(**stored))
     return found
 
@@ -139,15 +142,30 @@ def add_note(db: Session, lab: Lab, student: str, cell: str, note: Note) -> None
 
 
 def behind(lab: Lab, theirs: dict[str, Note]) -> list[str]:
-    """Why one student's marks are not what the schemes now give. With none, they are."""
+    """Why one student's marks are not what the lab would now give. With none, they are."""
     reasons = []
     for cell, note in theirs.items():
         now = _current(lab, cell, note)
-        if now is None:
+        if note.reason and dict(note.scope_cells) != cells_of(lab, note.scope):
+            what = f"`{note.scope}`" if note.scope else "the total"
+            most = sum(worth for _, worth in note.scope_cells)
+            reasons.append(
+                f"{what} was set to {note.scope_points:g} of {most:g} before its tests or points "
+                "changed: set it again with `marks --set`"
+            )
+        elif now is None:
             reasons.append(f"the mark scheme of `{cell}` has a new line: mark it again")
         elif now.points != note.points:
             reasons.append(f"the mark scheme of `{cell}` changed: run `ensemble-labs grade`")
-    return reasons
+    return list(dict.fromkeys(reasons))
+
+
+def cells_of(lab: Lab, scope: str) -> dict[str, float] | None:
+    """The cells and points of an exercise or a cell, or of the whole lab if `scope` is blank."""
+    exercise = next((one for one in lab.exercises if one.name == scope), None)
+    if exercise or not scope:
+        return exercise.cells if exercise else lab.worth
+    return {scope: lab.worth[scope]} if scope in lab.worth else None
 
 
 def follow_schemes(db: Session, lab: Lab) -> int:

@@ -10,12 +10,13 @@ from nbformat import NotebookNode
 from autograder.course.layout import Layout
 from autograder.course.origin import Origin
 from autograder.course.source import Source
-from autograder.lab.cells import grade_id, role
+from autograder.lab.cells import grade_id, is_marked_by_hand, role
 from autograder.lab.package import fingerprint
 from autograder.lab.scheme import split_source
 
 # Loose, since it is a mistyped marker that nbgrader passes over.
 MARKER = re.compile(r"^[#= ]+(BEGIN|END)[ _-]*(SOLUTION|HIDDEN|MARK[ _-]*SCHEME).*", re.I | re.M)
+LEFT_OUTSIDE = re.compile(r"BEGIN SOLUTION.*\n[\s#]*END SOLUTION")
 # Less than this, such as `return x / 2`, could stand anywhere by chance.
 DISTINCTIVE = 30
 WHAT = {"answer": "the solution", "test": "the hidden test"}
@@ -28,6 +29,10 @@ def leaks(
     shipped = Origin.load(course, source.name).files
     private = {fingerprint(one): path for path, one in source.private.items() if one.strip()}
     secrets = dict(_secrets(course, source, given))
+    for cell in (cell for notebook in source.notebooks.values() for cell in notebook.cells):
+        # An empty pair is also how a cell is left for a person to mark, with no model answer.
+        if LEFT_OUTSIDE.search(cell.source) and not is_marked_by_hand(cell):
+            yield f"the solution's markers in `{grade_id(cell)}` hold nothing: is it outside them?"
     for path, content in release.items():
         if shipped.get(f"source/{path}") == fingerprint(content):
             continue

@@ -96,7 +96,7 @@ def _news(notebook: Notebook, cells: list[NotebookNode]) -> list[str]:
         elif marked:
             news.append(
                 f"`{cell.name}` was out of {cell.max_score:g} for {marked} mark(s), and is now out "
-                f"of {now[cell.name]:g}. Only marks made by a scheme's lines follow that."
+                f"of {now[cell.name]:g}. They stand, unless the scheme's lines change too."
             )
     return news
 

@@ -104,7 +104,7 @@ def _standing(
     if outdated and not lab.worth.keys() <= marks.manual.keys():
         cause = record.problem if handed_in else "nothing is handed in"
         earlier = f" (since the earlier result, {outdated})" if record.basis else ""
-        return stands("needs attention", [cause + earlier])
+        return stands("needs attention", [cause + earlier, *by_hand.behind(lab, marks.by_hand)])
     if doubts := _doubts(lab, marks, record):
         return stands("needs attention", doubts, is_current=True)
     if unmarked := sorted(lab.worth.keys() & marks.unmarked):
@@ -133,6 +133,8 @@ def _doubts(lab: Lab, marks: Marks, record: Record) -> list[str]:
     doubts += [
         f"`{key}` has a mark of {marks.manual[key]:g}, and is out of {lab.worth.get(key, 0):g}"
         for key in sorted(marks.too_high)
+        # A score that was set by command is spread over cells, and has a reason of its own below.
+        if not (key in marks.by_hand and marks.by_hand[key].reason)
     ]
     return doubts + by_hand.behind(lab, marks.by_hand)
 

@@ -37,6 +37,7 @@ def set_score(lab: Lab, student: str, points: float, *, scope: str, reason: str)
                 reason=reason,
                 scope=scope,
                 scope_points=points,
+                scope_cells=tuple(worth.items()),
                 when=when,
                 replaced=overridden.replaced if overridden else grade.manual_score,
                 replaced_waits=_was_in_doubt(overridden, handed_in)
@@ -101,12 +102,10 @@ def _was_in_doubt(override: Note, handed_in: str) -> bool:
 
 
 def _cells(lab: Lab, scope: str) -> dict[str, float]:
-    choices = {name: {name: worth} for name, worth in lab.worth.items()}
-    choices |= {exercise.name: exercise.cells for exercise in lab.exercises} | {"": lab.worth}
-    if scope not in choices:
+    if (cells := by_hand.cells_of(lab, scope)) is None:
         names = ", ".join(exercise.name for exercise in lab.exercises)
         raise UserError(f"{lab.name} has no exercise or test {scope!r}. Its exercises: {names}.")
-    return choices[scope]
+    return cells
 
 
 def _find(book: LabBook, student: str) -> Standing:

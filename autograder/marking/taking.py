@@ -29,10 +29,13 @@ class Outcome:
     counts: Counter[str] = field(default_factory=Counter)
     listed: list[str] = field(default_factory=list)
     left: int = 0
+    ungraded: int = 0
 
     def summary(self, lab: Lab) -> str:
         done = ", ".join(f"{self.counts[k]} {k}" for k in ("new", "corrected", "unchanged"))
         said = [f"{lab.name}: {done}, {len(self.listed)} not applied. {self.left} left to mark."]
+        if self.ungraded:
+            said.append(f"That leaves out {self.ungraded} submission(s) that wait for `grade`.")
         if self.listed:
             said += ["Not applied:", *(f"  {line}" for line in self.listed)]
             said.append(
@@ -57,6 +60,7 @@ def take_marks(lab: Lab, paths: list[Path]) -> Outcome:
         gradebook.db.commit()
         for one in standings(book):
             outcome.left += len(to_mark(lab, one))
+            outcome.ungraded += one.state == "not graded yet"
             refresh_feedback(lab, one)
     return outcome
 
