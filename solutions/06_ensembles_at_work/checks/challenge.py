@@ -14,7 +14,7 @@ from labkit.verdict import NO_RETURN
 
 # Each lies between two of the notebook's baselines, clear of all their seeds.
 STEPS = {"step1": 0.66, "step2": 0.74, "step3": 0.79}
-# The best that we could reach from the training rows is about 0.82 in the real forest, and 0.8 on
+# The best that we could reach from the training rows is about 0.81 in the real forest, and 0.8 on
 # test rows of types 1 and 2. Fitting on the test rows too gains little in the real forest, though
 # enough for step 3, but gets over 0.95 of those rows right.
 CEILING, CEILING_ON_TEST_ROWS, TEST_ROWS = 0.86, 0.9, 1000

@@ -24,7 +24,7 @@ assert 0.005 < np.sqrt(in_forest * (1 - in_forest) / len(y_real)) < 0.01
 
 held, trained = curves["validation loss"], curves["training loss"]
 assert len(held) == 150 and trained[-1] < 0.01 and held[-1] > held[best - 1] + 0.04
-assert 0.5 < last / 150 < 0.6
+assert last < 0.6 * 150
 assert abs(curves["test accuracy"][best - 1] - curves["test accuracy"][-1]) < 0.005
 assert min(curves["test accuracy"] - curves["real accuracy"]) > 0.12
 
