@@ -22,14 +22,12 @@ MEANINGS = {
     r"truth value of an array": "`if`, `and`, `or`, `not`, and Python's own `min` and `max` need "
     "single values, and were given a whole array.",
     r"could not be broadcast|could not broadcast|shape mismatch|mismatch in its core dimension|"
-    r"not aligned|boolean index did not match": "Two arrays had shapes that do not fit together. "
-    "Print the shape of each array on that line.",
+    r"not aligned|boolean index did not match": "Two arrays had shapes that do not fit together.",
     r"only integer|must be of integer|indices must be integers|cannot be interpreted as an integer"
     r"|expected a sequence of integers": "Something that is not a whole number, or not an array, "
     "was used in indexing or as a size.",
-    r"AxisError": "The array has fewer axes than this line asks for. Print its shape.",
-    r"out of bounds|index out of range": "An index went past the end. Print the index, and the "
-    "length of what it indexes.",
+    r"AxisError": "The array has fewer axes than this line asks for.",
+    r"out of bounds|index out of range": "An index went past the end of what it indexes.",
     r"arrays? can be converted to Python scalars": "Something that takes one number, such as a "
     "function of `math`, was given a whole array.",
     r"values to unpack|cannot unpack": "The number of names on the left is not the number of "

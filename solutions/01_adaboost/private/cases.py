@@ -131,7 +131,8 @@ def position(draw):
     if draw.number == 10:  # An ensemble that is right on every row, and has a small loss.
         a, y = 3 * a.round(1), np.where(H @ a > 0, 1, -1)
     margins = y * (H @ a)
-    if draw.number == 10 and margins.min() < 1.5:
+    loss = np.exp(-margins).sum()
+    if draw.number == 10 and (loss > 1 or abs(loss - round(loss, 2)) < 0.003):
         return None
     is_telling = len(set(y)) == 2 and (len(set(margins.round(6))) > 1 or draw.number == 4)
     working = f"the rows' scores are {show((H @ a).round(6))}, "

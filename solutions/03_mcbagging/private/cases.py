@@ -26,11 +26,13 @@ def ballots(draw):
     if members > 2 and 300 in pool and [300] not in winners:
         return None
     if has_tie == wants_tie and (is_upset or members < 3) and (has_plurality or members < 4):
-        words = (", ".join(f"{label} has {n}" for label, n in tally) for tally in tallies)
+        words = (", ".join(f"{n} for label {label}" for label, n in tally) for tally in tallies)
         return case(
             votes=votes,
             choices=winners,
-            working="\n".join(f"votes on {i}: {tally}" for i, tally in enumerate(words)),
+            working="\n".join(
+                f"the votes in column {i} are {tally}" for i, tally in enumerate(words)
+            ),
             traits={
                 "some vote is tied": has_tie,
                 "every winner has over half of the votes": all(
