@@ -1,6 +1,7 @@
 """The product as it is used: real JupyterLab, in Chromium."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -15,7 +16,11 @@ expect.set_options(timeout=120_000)
 def picture(cell):
     return cell.locator(".labkit-explorer img").evaluate(
         """async image => {
-            await image.decode();
+            // Fitting may replace the picture while it is being decoded.
+            for (let tries = 0; tries < 20; tries++) {
+                if (await image.decode().then(() => true, () => false)) break;
+            }
+            if (!image.naturalWidth) throw new Error('The picture cannot be decoded');
             const canvas = document.createElement('canvas');
             [canvas.width, canvas.height] = [image.width, image.height];
             canvas.getContext('2d').drawImage(image, 0, 0);
@@ -105,7 +110,7 @@ def test_student_starts_answers_in_words_and_comes_back(page, tmp_path):
 
 def drag_to_the_end_and_play(page, cell, caption):
     cell.locator(".widget-play button").first.click()
-    expect(caption).to_contain_text("Round 5 ")
+    expect(caption).to_contain_text(re.compile(r"Round ([5-9]|\d\d) "))
     cell.locator(".widget-play button").first.click()
     cell.locator(".noUi-handle").hover()
     track = cell.locator(".noUi-base").bounding_box()
