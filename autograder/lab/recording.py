@@ -30,7 +30,7 @@ from labkit.checking.isolation import isolated, replacing
 from labkit.checking.stand_ins import REFERENCES, argument_mark
 from labkit.checking.subject import Outcome, Subject
 from labkit.checking.suite import Key, load_suite
-from labkit.checking.tables import VOID, Case, Table, table_path
+from labkit.checking.tables import FEWEST_WRONG_VALUES, VOID, Case, Table, table_path
 from labkit.checking.trial import Trial
 from labkit.verdict import Mistake
 
@@ -97,7 +97,7 @@ class Recorder:
                 outcomes = [replace(outcome, inputs=()) for outcome in outcomes]
                 failed = comparison.failures(outcomes)
             marks = [round(mark, 4) for mark in comparison.marks(outcomes)]
-            is_telling = np.sum(np.array(failed) & (np.array(marks) < VOID / 2)) > len(marks) / 4
+            is_telling = np.sum(np.array(failed) & (np.array(marks) < VOID / 2)) >= FEWEST_WRONG_VALUES
             known = Table([], [*table.mistakes, *table.variations])
             if is_telling and not known.mistakes_like(marks, failed):
                 table.variations.append((mistake, marks))

@@ -25,6 +25,7 @@ OF_ANY: dict[str, Change] = {
     "taken from 1": lambda a: 1 - a,
     "cut down to whole numbers": lambda a: np.trunc(a) if np.asarray(a).dtype == float else a,
     "raised to 0 where it is negative": lambda a: np.maximum(a, 0),
+    "held between −5 and 5": lambda a: np.clip(a, -5, 5),
     "set to 0": lambda a: 0 * a,
     "set to 1": lambda a: 0 * a + 1,
 }

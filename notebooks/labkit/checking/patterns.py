@@ -17,7 +17,7 @@ def where_it_differs(got: Any, expected: Any, entry: str, tolerance: float) -> s
     if array is None or wanted is None or array.shape != wanted.shape:
         return ""
     if not np.isfinite(array).all():
-        return "`nan` and `inf` come of dividing by 0, the mean of nothing, or `log` of 0 or less."
+        return "Here it holds `nan` or `inf`: find the first step at which one appears."
     if array.size < 2:
         return ""
     wrong = ~np.isclose(array, wanted, rtol=tolerance, atol=tolerance).reshape(len(array), -1)
@@ -46,13 +46,17 @@ def how_it_leans(wrong: list[Pair], tolerance: float) -> str:
 
 def when_it_fails(failed: list[bool], traits: list[list[str]]) -> str:
     """What the inputs that fail, or those that pass, have in common."""
-    fails, found = np.array(failed), []
+    fails, needed, safe = np.array(failed), [], []
     for trait in dict.fromkeys(trait for some in traits for trait in some):
         has = np.array([trait in some for some in traits])
-        if not (fails & ~has).any():
-            found.append((has.mean() ** fails.sum(), f"It went wrong only where {trait}."))
-        if not (fails & has).any():
-            found.append(((~fails).mean() ** has.sum(), f"It was right wherever {trait}."))
-    chance, words = min(found, default=(1, ""))
+        if not (fails & ~has).any() and has.mean() ** fails.sum() < COINCIDENCE:
+            needed.append(trait)
+        if not (fails & has).any() and (~fails).mean() ** has.sum() < COINCIDENCE:
+            safe.append(trait)
     tally = f"It was right on {(~fails).sum()} of the {len(fails)} inputs tried."
-    return f"{tally} {words}" if chance < COINCIDENCE else tally if not fails.all() else ""
+    # All are given, since the results cannot tell which of them matters.
+    if needed:
+        return f"{tally} It went wrong only where {', and '.join(needed)}."
+    if safe:
+        return f"{tally} It was right wherever {', or '.join(safe)}."
+    return "" if fails.all() else tally

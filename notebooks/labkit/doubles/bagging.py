@@ -118,7 +118,8 @@ def watch_vote(bagger: Bagger, votes: np.ndarray) -> Report:
     model, log, voters = _seated(bagger, y, members)
     if 0 < abs(voters - members) < 3 and 2 * members > voters:
         # A miscount of the members is another check's matter, so make up for it.
-        model, log, voters = _seated(bagger, y, 2 * members - voters)
+        again = _seated(bagger, y, 2 * members - voters)
+        model, log, voters = again if again[2] == members else (model, log, voters)
     log.script, log.also_asked_for = votes, log.also_asked_for - {"probabilities"}
     returned, _ = log.ask(model, range(votes.shape[1], 2 * votes.shape[1]))
     return {"returned": returned, "voters": voters, "also_asked_for": sorted(log.also_asked_for)}

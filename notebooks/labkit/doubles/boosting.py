@@ -101,8 +101,10 @@ def watch_samme(answer: Callable[..., Any], X: np.ndarray, y: np.ndarray, rounds
 def watch_class_scores(
     answer: Callable[..., Any], X: np.ndarray, alphas: list[float], classes: np.ndarray
 ) -> Report:
-    fits, rows = Notes(), np.resize(X, (len(classes), X.shape[1]))
-    learners = [Learner(fits).fit(rows, classes) for _ in alphas]
+    # A learner need not have met every class. With many rows, it knows only those it predicts.
+    met = np.unique(X) if len(X) >= 3 else classes
+    fits, rows = Notes(), np.resize(X, (len(met), X.shape[1]))
+    learners = [Learner(fits).fit(rows, met) for _ in alphas]
     return {"returned": answer(learners, alphas, X, classes)}
 
 

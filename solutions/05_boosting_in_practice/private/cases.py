@@ -65,7 +65,7 @@ def counted_rounds(draw):
     """A first learner errs on over half the rows. The others err on one, whatever the weights."""
     rounds, count = draw.turn((2, 4), (1, 2), (3, 5), (5, 7), (3, 2), (14, 3), (2, 2), (2, 7))
     y, classes = labelled(draw, {6: 110, 7: 20}.get(draw.number, max(count + 1, rounds + 3)), count)
-    wrong = draw.rng.permutation(np.eye(len(y), dtype=bool))[: rounds + 1]
+    wrong = np.eye(len(y), dtype=bool)[::-1][: rounds + 1]
     if count > 2:
         # Of 20 rows in 7 classes, 17 wrong is only just better than a blind guess.
         wrong[0] = np.arange(len(y)) < (17 if len(y) == 20 else len(y) // 2 + 1)
@@ -100,7 +100,7 @@ def followed_steps(draw):
 @cases("class_scores", "value", visible=18)
 def ballots(draw):
     classes = some_classes(draw, 2 if draw.number in (5, 7, 12) else draw.size(3, 7))
-    rows = {8: 1, 9: len(classes)}.get(draw.number) or draw.size(2, 8)
+    rows = {6: 3, 8: 1, 9: len(classes), 10: 4}.get(draw.number) or draw.size(2, 8)
     learners = 1 if draw.number == 11 else draw.size(3, 6)
     alphas = draw.decimals(0.1, 3, learners, step=0.1 if draw.number < 9 else 1e-4).tolist()
     alphas[-1] *= -1 if draw.number == 13 else 1

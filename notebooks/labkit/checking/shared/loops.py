@@ -63,7 +63,7 @@ def second_fit(fits: list[Any]) -> list[Part]:
 
 
 def extra_fits(fits: list[Any], rounds: int) -> Part:
-    return Part("the number of learners fitted beyond one a round", max(0, len(fits) - rounds))
+    return Part("the number of learners fitted beyond one a round", str(max(0, len(fits) - rounds)))
 
 
 def read_steps(report: Report, inputs: Inputs) -> list[Part]:

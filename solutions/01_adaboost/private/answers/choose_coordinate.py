@@ -99,3 +99,10 @@ def choose_coordinate(gradient):
 # > This is the last slope that is below its neighbour. Compare each with the lowest so far.
 # - np.argmin(gradient)
 # + max([0, *np.flatnonzero(np.diff(gradient) < 0) + 1])
+
+
+# %% wrong lowest-starts-at-zero
+# > Where every slope is positive, this gives index 0, as when the lowest so far starts at 0.
+# > Return the lowest slope's index.
+# - argmin(gradient)
+# + argmin(np.minimum(gradient, 0))

@@ -194,3 +194,14 @@ def coordinate_descent(H, y, n_rounds):
 # + if abs(step) < 1e-4:
 # +     break
 # + a[j] += step
+
+
+# %% wrong half-step-taken
+# > Only half of each step is added to its coefficient.
+# - a[j] += step
+# + a[j] += step / 2
+
+# %% wrong one-round-a-column
+# > There are never more rounds than columns here. A column can be picked again.
+# - range(n_rounds)
+# + range(min(n_rounds, len(a)))

@@ -130,3 +130,9 @@ def exp_loss(coefficients, H, y):
 # %% wrong wrong-rows-only
 # - np.exp(-y * scores)
 # + np.exp(-y * scores)[y * scores <= 0]
+
+
+# %% wrong margins-clipped
+# > Very large margins have been cut down first. A row's loss has no ceiling.
+# - -y * scores
+# + np.clip(-y * scores, -5, 5)

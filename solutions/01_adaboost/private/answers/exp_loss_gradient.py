@@ -129,3 +129,14 @@ def exp_loss_gradient(coefficients, H, y):
 # > This is the gradient of the logistic loss. This lab's loss is the plain exponential.
 # - (losses * y)
 # + (losses / (1 + losses) * y)
+
+
+# %% wrong right-rows-left-out
+# > Rows that the ensemble gets right add nothing here. They still have a loss, and a slope.
+# - (losses * y)
+# + (losses * y * (losses >= 1))
+
+# %% wrong coarse-difference
+# > These are slopes measured over a step that is too long. There is an exact formula.
+# - -(losses * y) @ H
+# + losses @ np.expm1(-0.01 * y[:, None] * H) / 0.01

@@ -123,3 +123,8 @@ def learner_weight(error):
 # - return
 # + error = np.clip(error, 0.001, 0.999)
 # + return
+
+
+# %% wrong half-on-one-term
+# - 0.5 * np.log((1 - error) / error)
+# + np.log(1 - error) - np.log(error) / 2

@@ -187,3 +187,10 @@ def line_search(coefficients, j, H, y):
 # %% wrong totals-smoothed
 # - right / wrong
 # + (right + 1) / (wrong + 1)
+
+
+# %% wrong groups-by-ensemble
+# - H[:, j] == y
+# + np.where(H @ coefficients >= 0, 1, -1) == y
+# - H[:, j] != y
+# + np.where(H @ coefficients >= 0, 1, -1) != y

@@ -150,3 +150,9 @@ def weighted_error(y, predictions, weights):
 # > Wrong rows of equal weight are counted only once, as in a `set`.
 # - np.sum(weights * wrong)
 # + sum(set(weights[wrong]))
+
+
+# %% wrong error-floored
+# > The error never falls below some small floor here. With no wrong row it is 0.
+# - np.sum(weights * wrong)
+# + max(np.sum(weights * wrong), 1e-3)

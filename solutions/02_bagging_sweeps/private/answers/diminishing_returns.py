@@ -262,3 +262,8 @@ def diminishing_returns(values, scores, tolerance):
 # %% wrong assumes-a-rising-curve
 # - np.argmax(enough)
 # + min(np.searchsorted(means, means.max() - tolerance), len(means) - 1)
+
+
+# %% wrong boundary-excluded
+# - means >= means.max() - tolerance
+# + (means > means.max() - tolerance) | (means == means.max())

@@ -57,3 +57,12 @@ def sweep_max_samples(shares, n_estimators, X_train, y_train, X_test, y_test, se
 # %% wrong wrong-share
 # - float(share)
 # + round(share * len(X_test) / 2)
+
+
+# %% wrong wrong-share: rounded up
+# - float(share)
+# + int(np.ceil(share * len(y_train)))
+
+# %% wrong setting-not-default
+# - =seed)
+# + =seed, bootstrap=share < 1)

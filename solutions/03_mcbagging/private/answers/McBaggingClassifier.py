@@ -485,3 +485,15 @@ class McBaggingClassifier(ClassifierMixin, BaseEstimator):
 # > This is the label with the fewest votes.
 # - majority_vote(votes)
 # + [Counter(column).most_common()[-1][0] for column in votes.T]
+
+
+# %% wrong largest-label
+# > This is the largest label that any member predicts, however few voted for it.
+# - majority_vote(votes)
+# + votes.max(axis=0)
+
+
+# %% wrong count-for-label
+# > This is how many votes the winner had, not who it was.
+# - majority_vote(votes)
+# + (votes == majority_vote(votes)).sum(axis=0)

@@ -202,3 +202,13 @@ def majority_vote(votes):
 # %% wrong labels-overflow
 # - np.array(winners)
 # + np.array(winners).astype(np.uint8)
+
+
+# %% wrong candidates-from-one-member
+# > Only labels that the first member predicts somewhere can win here. Any member's label can.
+# - labels[counts.argmax()]
+# + max(np.unique(votes[0]), key=list(column).count)
+
+# %% wrong candidates-from-one-member
+# - labels[counts.argmax()]
+# + max(np.unique(votes[0])[::-1], key=list(column).count)

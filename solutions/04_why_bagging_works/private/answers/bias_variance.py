@@ -149,3 +149,9 @@ def bias_variance(predictions, truth):
 # %% wrong error-for-bias
 # - return bias, variance
 # + return bias + variance, 0
+
+
+# %% wrong divides-by-sets
+# > The squared gaps are divided by the number of training sets. Average them over the points.
+# - np.mean((average - truth) ** 2)
+# + np.sum((average - truth) ** 2) / len(predictions)

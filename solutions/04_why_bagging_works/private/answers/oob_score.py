@@ -210,3 +210,9 @@ def oob_score(votes, samples, y):
 # %% wrong in-bag-members-vote
 # - if ballot:
 # + if ballot := ballot and [v[i] for v, s in zip(votes, samples) if i in s]:
+
+
+# %% wrong drawn-once-counts-as-unseen
+# > A member that drew a row once still votes on it here. Only those that never drew it may.
+# - i not in sample
+# + list(sample).count(i) <= 1

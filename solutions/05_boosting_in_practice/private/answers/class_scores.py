@@ -170,3 +170,20 @@ def class_scores(learners, alphas, X, classes):
 # %% wrong transposed
 # - return scores
 # + return scores.T
+
+
+# %% wrong learners-classes-for-columns
+# > The columns follow each learner's own `classes_`, which may lack some. They should follow
+# > `classes`.
+# - searchsorted(classes,
+# + searchsorted(learner.classes_,
+
+# %% wrong equal-alphas-merged
+# > Of learners with equal α, only the last counts, as in a dictionary with α for its keys.
+# - learner, alpha in zip(learners, alphas)
+# + alpha, learner in dict(zip(alphas, learners)).items()
+
+
+# %% wrong probabilities-for-votes
+# - np.arange(len(X)), np.searchsorted(classes, says)] += alpha
+# + :, np.searchsorted(classes, learner.classes_)] += alpha * learner.predict_proba(X)

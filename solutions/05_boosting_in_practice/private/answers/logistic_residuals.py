@@ -140,3 +140,9 @@ def logistic_residuals(y, scores):
 # > The exponent has the size of the score, so a wrong row pulls as little as a right one.
 # - y * scores
 # + abs(scores)
+
+
+# %% wrong scores-clipped
+# > Large scores have been cut down first, by enough to change the residual.
+# - y * scores
+# + np.clip(y * scores, -5, 5)

@@ -379,3 +379,9 @@ def samme(X, y, make_learner, n_rounds):
 # > whole of α.
 # - alpha * wrong
 # + (K - 1) / K * alpha * wrong
+
+
+# %% wrong first-alpha-always
+# > The weights are updated with the first round's α in every round.
+# - alpha * wrong
+# + [*alphas, alpha][0] * wrong
