@@ -97,7 +97,9 @@ class Recorder:
                 outcomes = [replace(outcome, inputs=()) for outcome in outcomes]
                 failed = comparison.failures(outcomes)
             marks = [round(mark, 4) for mark in comparison.marks(outcomes)]
-            is_telling = np.sum(np.array(failed) & (np.array(marks) < VOID / 2)) >= FEWEST_WRONG_VALUES
+            is_telling = (
+                np.sum(np.array(failed) & (np.array(marks) < VOID / 2)) >= FEWEST_WRONG_VALUES
+            )
             known = Table([], [*table.mistakes, *table.variations])
             if is_telling and not known.mistakes_like(marks, failed):
                 table.variations.append((mistake, marks))

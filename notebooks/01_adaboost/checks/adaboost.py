@@ -37,7 +37,12 @@ def tell(X: np.ndarray, y: np.ndarray, rounds: int) -> str:
     return call + loops.script(X, rounds, "learner")
 
 
-derived("weighted_error", "value", "Gives the total weight of the rows that are predicted wrongly")
+derived(
+    "weighted_error",
+    "value",
+    "Gives the total weight of the rows that are predicted wrongly",
+    Method(tolerance=6e-4),  # Lets through rounding to three decimals, but not a floor of 0.001.
+)
 derived("learner_weight", "value", "Gives α for errors below, at and above one half", loops.SAY)
 derived(
     "reweight",

@@ -33,7 +33,7 @@ derived(
     Method(entry="coordinate"),
     builds_on=("weighted_error", "exp_loss"),
 )
-derived("choose_coordinate", "index", "Gives the index of the most negative slope")
+derived("choose_coordinate", "index", "Gives the index of the lowest slope")
 derived(
     "line_search",
     "step",

@@ -35,13 +35,18 @@ GROWN = Mistake(
 WRONG_FITS = Mistake("wrong-number-of-fits", "Not every value got an ensemble of its own.")
 
 
-def require_plain_trees(trial: Trial, fits: Fits) -> None:
-    """A limit on the trees may change nothing on a small slice, and much on all of the data."""
+def require_plain_bagging(trial: Trial, fits: Fits, asked: Fits, n: int) -> None:
+    """What may by chance change no score on a small slice, and yet change it on all of the data."""
     for fit in fits:
         if fit["kind"] != "BaggingClassifier":
             trial.fail(OTHER_ENSEMBLE, "BaggingClassifier", fit["kind"])
         if fit["estimator"] != "DecisionTreeClassifier()":
             trial.fail(OTHER_MEMBERS, "DecisionTreeClassifier()", fit["estimator"])
+        if fit["bootstrap"] != "True":
+            trial.fail(NOT_DEFAULT, "bootstrap=True", f"bootstrap={fit['bootstrap']}")
+    rows = sorted(round(n * one["max_samples"]) for one in asked)
+    if len(fits) == len(asked) and sorted(fit["rows"] for fit in fits) != rows:
+        require_as_asked(trial, fits, asked, n)
 
 
 def require_as_asked(trial: Trial, fits: Fits, asked: Fits, n: int) -> None:

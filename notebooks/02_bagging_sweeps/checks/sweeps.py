@@ -15,7 +15,7 @@ from labkit.checking.showing import as_numbers, count, show
 from labkit.data import forest_split
 from labkit.doubles.sweeps import watch_sweep
 
-from .departures import require_all_rows, require_as_asked, require_plain_trees
+from .departures import require_all_rows, require_as_asked, require_plain_bagging
 
 # The seed is given, so the scores are exact. This lets through rounding to three decimals, and
 # is under the 1/300 by which one row moves a score.
@@ -136,7 +136,7 @@ def _compare(trial: Trial, size: int, start: int, *calls: tuple[tuple[float, ...
     results = [report["returned"] for report in reports]
     for sweep, report, result in zip(sweeps, reports, results):
         trial.given, scores = str(sweep), _library(sweep)[1]
-        require_plain_trees(trial, report["fits"])
+        require_plain_bagging(trial, report["fits"], sweep.settings(), TRAIN_ROWS)
         if _gives(result, scores):
             continue
         require_as_asked(trial, report["fits"], sweep.settings(), TRAIN_ROWS)
@@ -167,8 +167,8 @@ def _misscored(sweeps: list[Sweep], results: list[Any]) -> Mistake:
     return SCORING
 
 
-# A seed of 0 is one that `if seed` takes for none. The shares are not in order, and each is a
-# whole number of rows.
+# A seed of 0 is one that `if seed` takes for none. The shares are not in order, and 0.27 is
+# 43.2 rows.
 @visible("sweep_n_estimators", "scores", allow_ensembles=True)
 def scores_each_size(trial: Trial, start: int = 0, seed: int = 3) -> None:
     """Gives the test accuracy of an ensemble of each size."""
@@ -178,7 +178,7 @@ def scores_each_size(trial: Trial, start: int = 0, seed: int = 3) -> None:
 @visible("sweep_max_samples", "scores", allow_ensembles=True)
 def scores_each_share(trial: Trial, start: int = 0, seed: int = 3) -> None:
     """Gives the test accuracy for each share of the rows."""
-    _compare(trial, 2, start, ((0.5, 0.125, 1.0), seed), ((0.25, 0.75), 0))
+    _compare(trial, 2, start, ((0.5, 0.125, 1.0), seed), ((0.27, 0.75), 0))
 
 
 @visible("sweep_max_samples", "all_rows", allow_ensembles=True)
@@ -196,4 +196,4 @@ def one_means_all_rows(trial: Trial, start: int = 0, seed: int = 3) -> None:
 @visible("sweep_out_of_bag", "scores", allow_ensembles=True)
 def scores_out_of_bag(trial: Trial, start: int = 0, seed: int = 3) -> None:
     """Gives the out-of-bag accuracy for each share of the rows."""
-    _compare(trial, 3, start, ((0.5, 0.125, 1.0), seed), ((0.25,), 0))
+    _compare(trial, 3, start, ((0.5, 0.125, 1.0), seed), ((0.27,), 0))
