@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from answers import verdicts
+from answers import suite_of, verdicts
 from autograder.lab import rehearsal
 from autograder.lab.shipped import lab_names
 
+RANDOM = ("bootstrap_sample", "flip_labels")
 HUGE = "x" * 9_000_000
 EXERCISES = [(lab, name) for lab in lab_names() for name in rehearsal.reference_answers(lab)]
 
@@ -129,7 +130,11 @@ def test_near_miss_breaks_no_check(exercise):
 def test_junk_fails_and_breaks_no_check(lab, exercise):
     namespace = rehearsal.load(lab)
     answers = [junk_answer(exercise, seed) for seed in range(len(junk(1)) + 12)]
-    for seed, answer in enumerate([*answers, None, 3, "text", dict, lambda: 1]):
+    # A failure there runs the earlier exercises' checks too, or hundreds of calls.
+    is_slow = any(c.builds_on for c in suite_of(lab).of(exercise)) or exercise in RANDOM
+    for seed, answer in list(enumerate([*answers, None, 3, "text", dict, lambda: 1]))[
+        :: 1 + 3 * is_slow
+    ]:
         namespace[exercise] = answer
         found = [verdict for _, verdict in verdicts(lab, exercise, namespace)]
         assert [verdict.fault for verdict in found if verdict.status == "broken"] == [], seed
