@@ -17,7 +17,7 @@ from single import handout, run_all, shown
 
 COLAB = (
     *("ipython==7.34.0", "ipykernel==6.17.1", "ipywidgets==7.7.1", "numpy==2.1.3"),
-    *("scikit-learn==1.6.1", "matplotlib==3.10.0", "pandas==2.2.3"),
+    *("scikit-learn==1.6.1", "scipy==1.16.3", "matplotlib==3.10.0", "pandas==2.2.3"),
     # Colab's own front end cannot be had. This one shows the widgets of ipywidgets 7.
     *("jupyterlab==4.7.0", "jupyterlab-widgets==1.1.11"),
 )

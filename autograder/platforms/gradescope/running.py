@@ -25,7 +25,7 @@ SECONDS = 540
 # allow a cell this share of its time, and the score is found again only if that stopped anything.
 QUICK_SHARE = 1 / 6
 # What the grader and the judge need of the container's memory.
-OURS_MB, LEAST_MB = 350, 64
+OURS_MB, LEAST_MB = 400, 64
 NO_TIME = "Grading ended before {what}. Grade this with `ensemble-labs grade`."
 LESS_MEMORY = "it ran out of memory with {given} MB here, where the course allows {allowed} MB"
 
