@@ -49,8 +49,9 @@ def stand_in(exercise: str) -> Callable[[Callable[[], StandIn]], Callable[[], St
 
 
 def argument_mark(value: Any) -> float:
-    """Contracts promise arrays, so a list in the place of one is another argument."""
-    return mark(value) + isinstance(value, list | tuple)
+    """A list is not the array that a contract promises, and an error of 0 is not a small one."""
+    is_zero = isinstance(value, float) and value == 0
+    return mark(value) + isinstance(value, list | tuple) + is_zero
 
 
 def recorded_stand_in(calls: dict[str, Any], /, *args: Any, **kwargs: Any) -> Any:
