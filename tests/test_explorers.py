@@ -45,11 +45,11 @@ def test_variance():
 def test_a_slider_waits_for_one_piece_and_its_position_is_fitted_first():
     explorer = vote.Variance()
     Canvas(explorer.size, explorer.draw)
-    assert "has changed on" in explorer.move(members=8, share=0.2)
+    assert "a member differs on" in explorer.move(members=8, share=0.2)
     assert "4 of 12 so far" in explorer.move(members=12, share=0.75)
     for _ in range(4):
         assert 0 < explorer.work(members=12, share=0.75) < 1
-    assert "has changed on" in explorer.move(members=12, share=0.75)
+    assert "a member differs on" in explorer.move(members=12, share=0.75)
 
 
 def test_a_picture_drawn_ahead_is_the_right_one_and_a_button_discards_it():

@@ -103,7 +103,7 @@ class Variance(Explorer):
         changed = np.count_nonzero(sides != old_sides) / sides.size
         return (
             f"Each member is fitted on {round(share * ROWS)} rows drawn from {ROWS}.<br>"
-            f"Since the last training set, a member has changed on <b>{changed:.1%}</b> of the "
+            f"Against another training set, a member differs on <b>{changed:.1%}</b> of the "
             "square, "
             f"and the vote on <b>{np.mean(vote != old_vote):.1%}</b>."
         )

@@ -118,7 +118,7 @@ def optimism(gaps: dict[str, Sequence[float]]) -> None:
     _, ax = plt.subplots(figsize=(7.5, 3.5))
     bins = np.linspace(-0.07, 0.09, 33).tolist()
     for (label, gap), colour, hatch in zip(gaps.items(), (ORANGE, BLUE), ("//", None)):
-        name = f"{label}: {np.mean(gap):+.3f} on average"
+        name = f"{label}: {np.mean(gap):+z.3f} on average"
         ax.hist(gap, bins, color=colour, alpha=0.6, hatch=hatch, edgecolor="white", label=name)
     ax.axvline(0, color="black", linewidth=1)
     ax.set(xlabel="Reported test accuracy minus accuracy on fresh rows", ylabel="Experiments")

@@ -7,6 +7,7 @@ assert np.isclose(sum(parts["One deep tree"]), np.mean((tables["One deep tree"] 
 
 stump, deep, bagged = (parts[name] for name in makers)
 assert stump[0] > 5 * deep[0] and deep[1] > 3 * stump[1]
+assert sum(stump) < sum(deep) and stump[0] > sum(stump) / 3 and deep[1] > 0.9 * sum(deep)
 assert max(deep[0], bagged[0]) < 0.02 and 0.42 < bagged[1] / deep[1] < 0.58
 assert 0.4 < wave_rho < 0.55 and rho < wave_rho / 2 and measured[-1] < measured[0] / 4
 assert np.isclose(variance_of_average(wave_rho, wave_sigma2, 25), bagged[1], rtol=0.1)
