@@ -67,7 +67,7 @@ def test_worker_killed_mid_run_loses_nothing(cluster, lab, tmp_path):
 
     killer = threading.Thread(target=kill_while_it_runs_a_submission)
     killer.start()
-    slow = f"import os\nos.system('sleep 1')\nopen({str(tmp_path / 'escaped')!r}, 'w')"
+    slow = f"import os\nos.system('sleep 1')\nos.system('echo > {tmp_path / 'escaped'}')"
     works = {
         f"student{n:02}": with_cell(slow, nb=notebook() if n % 2 else partly_right())
         for n in range(6)

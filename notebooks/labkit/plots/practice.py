@@ -81,7 +81,7 @@ def regression_fits(
         ax.plot(*sample, ".", color=GREY, label="Training points")
         ax.plot(X, truth, "--", color="black", linewidth=1.2, label="Truth")
         ax.plot(X, fit, color=BLUE, linewidth=2, label="Your sum of trees")
-        title = f"{name}: error {np.mean((fit - truth) ** 2):.2f}"
+        title = f"{name}\nError against the truth: {np.mean((fit - truth) ** 2):.2f}"
         ax.set(title=title, xlabel="$x$", xticks=[0, 0.5, 1])
     axes[0].set_ylabel("$y$")
     figure.legend(handles=axes[0].lines, loc="outside lower center", ncols=3)

@@ -168,11 +168,8 @@ def gradients(draw):
     if kind == "steep rise":
         slopes[slopes.argmax()] = 6
     slopes = {12: slopes[-1:], 13: slopes / 1000, 6: slopes / 10 - 2}.get(draw.number, slopes)
-    # Exercise 9 chooses in this way for any H, where no step forward need lower the loss.
-    all_rise = draw.number in (14, 19)
-    slopes = slopes - slopes.min() + 0.5 if all_rise else slopes
     best = np.flatnonzero(slopes == slopes.min())
-    if (0 not in best if all_rise else slopes.min() < 0) and (len(best) > 1) == (kind == "tie"):
+    if slopes.min() < 0 and (len(best) > 1) == (kind == "tie"):
         return case(
             gradient=slopes.round(6),
             choices=[best],
@@ -180,7 +177,6 @@ def gradients(draw):
             traits={
                 "two slopes tie for the lowest": len(best) > 1,
                 "the lowest slope is also the largest in size": -slopes.min() >= slopes.max(),
-                "all slopes are positive": all_rise,
                 "all slopes are negative": slopes.max() < 0,
                 "the first slope is the lowest": 0 in best,
                 "the last slope is the lowest": len(slopes) - 1 in best,

@@ -126,7 +126,7 @@ def _watch(trial: Trial, sweeps: list[Sweep]) -> list[dict[str, Any]]:
     return reports
 
 
-def _compare(trial: Trial, size: int, start: int, *calls: tuple[tuple[float, ...], int]) -> None:
+def _compare(trial: Trial, size: int, start: int, calls: list[tuple[Any, int]]) -> None:
     """Each of `calls` is a sweep's values and its seed."""
     sweeps = [
         Sweep(trial.exercise, values, size and size + i, start, seed)
@@ -170,30 +170,30 @@ def _misscored(sweeps: list[Sweep], results: list[Any]) -> Mistake:
 # A seed of 0 is one that `if seed` takes for none. The shares are not in order, and 0.27 is
 # 43.2 rows.
 @visible("sweep_n_estimators", "scores", allow_ensembles=True)
-def scores_each_size(trial: Trial, start: int = 0, seed: int = 3) -> None:
+def scores_each_size(trial: Trial, start: int = 0, seed: int = 3, calls: int = 2) -> None:
     """Gives the test accuracy of an ensemble of each size."""
-    _compare(trial, 0, start, ((1, 3), seed), ((2, 4, 6), 0))
+    _compare(trial, 0, start, [((1, 3), seed), ((2, 4, 6), 0)][:calls])
 
 
 @visible("sweep_max_samples", "scores", allow_ensembles=True)
-def scores_each_share(trial: Trial, start: int = 0, seed: int = 3) -> None:
+def scores_each_share(trial: Trial, start: int = 0, seed: int = 3, calls: int = 2) -> None:
     """Gives the test accuracy for each share of the rows."""
-    _compare(trial, 2, start, ((0.5, 0.125, 1.0), seed), ((0.27, 0.75), 0))
+    _compare(trial, 2, start, [((0.5, 0.125, 1.0), seed), ((0.27, 0.75), 0)][:calls])
 
 
 @visible("sweep_max_samples", "all_rows", allow_ensembles=True)
 def one_means_all_rows(trial: Trial, start: int = 0, seed: int = 3) -> None:
     """Takes a share of `1` to mean all of the rows, as it does `1.0`."""
     sweeps = [Sweep(trial.exercise, values, 2, start, seed) for values in ((1.0,), (1,), (0.5, 1))]
-    with_float, *with_int = _watch(trial, sweeps)
-    for sweep, report in zip(sweeps[1:], with_int):
+    for sweep, report in zip(sweeps[1:], _watch(trial, sweeps[1:])):
         if not _gives(report["returned"], _library(sweep)[1]):
             # Any other mistake in the sweep is the first check's matter.
+            (with_float,) = _watch(trial, sweeps[:1])
             trial.given = str(sweep)
             require_all_rows(trial, report["fits"], with_float["fits"])
 
 
 @visible("sweep_out_of_bag", "scores", allow_ensembles=True)
-def scores_out_of_bag(trial: Trial, start: int = 0, seed: int = 3) -> None:
+def scores_out_of_bag(trial: Trial, start: int = 0, seed: int = 3, calls: int = 2) -> None:
     """Gives the out-of-bag accuracy for each share of the rows."""
-    _compare(trial, 3, start, ((0.5, 0.125, 1.0), seed), ((0.27,), 0))
+    _compare(trial, 3, start, [((0.5, 0.125, 1.0), seed), ((0.27,), 0)][:calls])

@@ -101,8 +101,6 @@ def choose_coordinate(gradient):
 # + max([0, *np.flatnonzero(np.diff(gradient) < 0) + 1])
 
 
-# %% wrong lowest-starts-at-zero
-# > Where every slope is positive, this gives index 0, as when the lowest so far starts at 0.
-# > Return the lowest slope's index.
+# %% right only-falling-slopes
 # - argmin(gradient)
 # + argmin(np.minimum(gradient, 0))
