@@ -6,13 +6,14 @@ import subprocess
 
 import pytest
 
-from answers import failures, first_failure
+from answers import failures, first_failure, verdicts
 from autograder.lab import rehearsal
 from classroom import ADABOOST, BAGGING, reference, sample
 from labkit.checking import Mistake
 from labkit.checking.notebook import judge_here
 from labkit.checking.suite import load_suite
 from labkit.checking.tables import Table
+from labkit.verdict import OUT_OF_MEMORY
 
 SWEEPS = "02_bagging_sweeps"
 THEORY, PRACTICE = "04_why_bagging_works", "05_boosting_in_practice"
@@ -151,3 +152,15 @@ def test_instructor_changes_a_contract_and_records_it_in_their_course(lab):
     assert record()[1] == ["passed", "passed"]
     released = json.loads((source.parent / "checks/recorded/exp_loss-value.json").read_bytes())
     assert set(released) == {"cases", "mistakes", "variations", "stand_ins"}
+
+
+@pytest.mark.parametrize("lucky_calls", [0, 3])
+def test_answer_that_fills_the_memory_is_not_run_again_and_no_pattern_is_claimed(lucky_calls):
+    code = (
+        "calls = []\ndef weighted_error(y, predictions, weights):\n    calls.append(len(y))\n"
+        f"    if len(calls) > {lucky_calls}:\n        raise MemoryError\n    return 7"
+    )
+    namespace = rehearsal.load(ADABOOST, {"weighted_error": code})
+    ((_, found),) = verdicts(ADABOOST, "weighted_error", namespace)
+    assert (found.mistake, found.detail) == (OUT_OF_MEMORY.name, "")
+    assert len(namespace["calls"]) == lucky_calls + 1

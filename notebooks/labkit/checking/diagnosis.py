@@ -27,9 +27,13 @@ class Diagnosis:
         self.pattern = when_it_fails(failed, [case.traits for case in self.cases])
 
     def tell(self, trial: Trial) -> NoReturn:
-        index, tell = self.failed.index(True), self.method.tell
+        spent = [outcome.is_out_of_memory for outcome in self.outcomes]
+        index, tell = (spent if any(spent) else self.failed).index(True), self.method.tell
         case, outcome = self.cases[index], self.outcomes[index]
         trial.given = tell(**case.inputs) if tell else show_call(trial.exercise, case.inputs)
+        if outcome.is_out_of_memory:
+            # The cases after it were not tried, so no cause or pattern can be claimed.
+            outcome.result()
         trial.cause = self._only_fit(self.comparison.table)
         if outcome.error:
             trial.detail = "" if trial.cause else self.pattern

@@ -78,7 +78,9 @@ class Host:
             if not request["allow_ensembles"]:
                 stack.enter_context(without_ensembles(_Refused))
             for arguments in request["calls"]:
-                outcomes.append(self._outcome(call, arguments))
+                # To fill the memory is slow: doing so on each input would use up the time as well.
+                is_spent = outcomes and outcomes[-1].get("error", {}).get("kind") == "MemoryError"
+                outcomes.append(outcomes[-1] if is_spent else self._outcome(call, arguments))
         return {"outcomes": outcomes}
 
     def _stand_in(self, name: str, ask: Ask, lock: Any) -> Callable[..., Any]:

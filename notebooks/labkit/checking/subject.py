@@ -57,6 +57,10 @@ class Outcome:
             raise self.error
         return self.value
 
+    @property
+    def is_out_of_memory(self) -> bool:
+        return isinstance(self.error, Raised) and self.error.kind is MemoryError
+
 
 class Handle:
     """Stands for an object on the student's side. One object always has the same handle."""
@@ -107,7 +111,10 @@ class Subject:
     def call_each(
         self, function: Any, calls: Sequence[Call], *, returns_inputs: bool = False
     ) -> list[Outcome]:
-        """Call `function` on copies of each call's arguments, in one round trip."""
+        """Call `function` on copies of each call's arguments, in one round trip.
+
+        Once a call runs out of memory the rest are not made, and have its outcome.
+        """
         with self._reply(
             op="call",
             function=self._encode(function),
