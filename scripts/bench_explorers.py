@@ -1,7 +1,8 @@
 """Time each explorer from a key press to new pixels in JupyterLab.
 
-Every position that is timed is one that has not been shown before. To time an older checkout, run
-this with that one's Python.
+A step goes on in the same direction, to a position that has not been shown before. A turn goes
+back, so that the kernel cannot have drawn it ahead. To time an older checkout, run this with that
+one's Python.
 """
 
 import argparse
@@ -40,12 +41,13 @@ def plot(**position):
 MEMORY = "import psutil; print(psutil.Process().memory_info().rss // 2**20)"
 # Presses an arrow key on the slider with most positions, and waits until the new picture has been
 # decoded and the browser is about to paint it. While fits run, it rests until they have resumed.
-TIME_MOVES = """async (cell, [moves, whileFitting]) => {
+TIME_MOVES = """async (cell, [moves, whileFitting, turning]) => {
     const range = h => h.closest('.noUi-target').noUiSlider.options;
     const steps = h => (range(h).range.max - range(h).range.min) / range(h).step;
     const handles = [...cell.querySelectorAll('.noUi-handle')];
     const handle = handles.sort((a, b) => steps(b) - steps(a))[0];
-    const key = +handle.ariaValueNow === +handle.ariaValueMax ? 'ArrowLeft' : 'ArrowRight';
+    const keys = ['ArrowRight', 'ArrowLeft'];
+    if (+handle.ariaValueNow === +handle.ariaValueMax) keys.reverse();
     const picture = () => cell.querySelector('.jp-OutputArea img:not(.labkit-still img)');
     const times = [];
     for (let move = 0; move < moves; move++) {
@@ -59,9 +61,10 @@ TIME_MOVES = """async (cell, [moves, whileFitting]) => {
             });
             watch.observe(cell, {subtree: true, childList: true, attributeFilter: ['src']});
         });
-        handle.dispatchEvent(new KeyboardEvent('keydown', {key}));
+        handle.dispatchEvent(new KeyboardEvent('keydown', {key: keys[turning ? move % 2 : 0]}));
         await changed;
-        await picture().decode();
+        // Decoding is called off if a finished fit brings a newer picture meanwhile.
+        await picture().decode().catch(() => picture().decode());
         await new Promise(requestAnimationFrame);
         times.push(performance.now() - start);
     }
@@ -69,10 +72,10 @@ TIME_MOVES = """async (cell, [moves, whileFitting]) => {
 }"""
 
 
-def median_ms(cell: Locator, while_fitting: bool = False) -> str:
+def median_ms(cell: Locator, *, while_fitting: bool = False, turning: bool = False) -> str:
     cell.locator(PICTURE).scroll_into_view_if_needed()
     cell.page.wait_for_timeout(400)
-    times = cell.evaluate(TIME_MOVES, [MOVES, while_fitting])
+    times = cell.evaluate(TIME_MOVES, [MOVES, while_fitting, turning])
     return f"{statistics.median(times):.0f}" if times else "–"
 
 
@@ -86,13 +89,14 @@ def measure(page: Page, found: Found, args: argparse.Namespace) -> list[str]:
     if is_fitting := cell.locator("progress").count():
         cell.locator("progress").wait_for(state="detached")
         whole = time.perf_counter() - start
-    idle = median_ms(cell)
+    # An even number of turns ends where it began, so the steps have the whole slider.
+    turn, step = median_ms(cell, turning=True), median_ms(cell)
     if args.shots:
         cell.locator(".labkit-explorer").screenshot(path=args.shots / f"{found.name}.png")
     memory = run_cell(page, 2).locator(".jp-OutputArea-output").inner_text().strip()
     theirs = [median_ms(run_cell(page, 3))] if args.interact else []
     busy = median_ms(run_cell(page, 1), while_fitting=True) if is_fitting else "–"
-    return [found.name, idle, busy, f"{first:.1f}", f"{whole:.1f}", memory, *theirs]
+    return [found.name, step, turn, busy, f"{first:.1f}", f"{whole:.1f}", memory, *theirs]
 
 
 def main() -> None:
@@ -108,8 +112,9 @@ def main() -> None:
     chromium = find_chromium() or sys.exit(
         "Chromium is not on PATH, and CHROMIUM does not name it."
     )
-    columns = ["Explorer", "Move, ms", "While fitting, ms", "First picture, s", "Whole, s"]
-    print("|", " | ".join([*columns, "Kernel, MB", *["`interact`, ms"] * args.interact]), "|")
+    columns = ["Explorer", "Step, ms", "Turn, ms", "While fitting, ms", "First picture, s"]
+    columns += ["Whole, s", "Kernel, MB", *["`interact`, ms"] * args.interact]
+    print("|", " | ".join(columns), "|")
     with (
         tempfile.TemporaryDirectory() as folder,
         jupyterlab(Path(folder), dark=True) as url,

@@ -62,7 +62,8 @@ class Host:
         return found | {"shadowed": bool(shadowed)}
 
     def _calls(self, request: Message, ask: Ask) -> Message:
-        function, outcomes = self._decode(request["function"]), []
+        function = self._decode(request["function"])
+        outcomes: list[Message] = []
 
         def call(arguments: Any) -> Message:
             args, kwargs = self._decode(arguments)
