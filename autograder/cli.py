@@ -31,9 +31,10 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _skip_needless_work() -> None:
-    """Two costs that would be nearly a third of a run with nothing to grade."""
+    """Costs that would be much of a run with nothing to grade."""
     # jsonschema builds this optional parser on import, for a format that notebooks do not use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # Importing makes many objects, and hardly any garbage.
     atexit.register(gc.freeze)  # Python would sweep every object of the libraries as it exits.
 
 

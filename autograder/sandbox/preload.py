@@ -1,5 +1,6 @@
 """What is loaded once, before any fork, so that no submission pays for it."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -15,8 +16,11 @@ LIBRARIES = ("pandas", "sklearn.ensemble", "sklearn.model_selection", "sklearn.t
 
 def load_libraries(folder: str) -> None:
     """`folder` takes IPython's own files."""
+    gc.disable()  # Importing makes many objects, and hardly any garbage.
     for name in LIBRARIES:
         importlib.import_module(name)
+    gc.freeze()
+    gc.enable()
     shell = Shell.create(folder)
     plt.switch_backend("module://matplotlib_inline.backend_inline")
     select_figure_formats(shell, {"png"})
