@@ -20,6 +20,7 @@ from typing import NamedTuple
 import psutil
 from threadpoolctl import threadpool_limits
 
+from autograder.commands.grade import NEEDS_ATTENTION
 from autograder.commands.grading.simulate import hand_in, random_answers
 from autograder.course.folders import Course, Lab
 from autograder.course.gradebook import LabBook
@@ -71,7 +72,7 @@ def cost_of(command: list[str], folder: Path) -> Cost:
     while process.poll() is None:
         own_cpu, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
         time.sleep(0.05)
-    if process.returncode:
+    if process.returncode not in (0, NEEDS_ATTENTION):  # A sample of lab 06 is too good.
         sys.exit(f"`{' '.join(command)}` exited with {process.returncode}")
     return Cost(time.perf_counter() - start, sum(os.times()[2:4]) - before, own_cpu, peak / 2**20)
 
@@ -102,6 +103,10 @@ def copy_of(lab: Lab, name: str, answers: Answers) -> Lab:
     return copy
 
 
+def differences(ours: Scores, other: Scores) -> int:
+    return sum(ours[student][test] != one[test] for student, one in other.items() for test in one)
+
+
 def compare(lab: Lab, size: int) -> None:
     answers = simulate(lab, size)
     ours, serial = (copy_of(lab, name, answers) for name in ("ours", "serial"))
@@ -114,11 +119,13 @@ def compare(lab: Lab, size: int) -> None:
     one = timed(serial, f"{GRADE} --jobs 1").seconds / size
     least, scores = floor(lab, answers)
     least /= size
-    same = recorded(ours) == recorded(serial) == scores
-    same &= recorded(stock) == {student: scores[student] for student in few}
+    differ = ", ".join(
+        str(differences(recorded(ours), other))
+        for other in (recorded(stock), recorded(serial), scores)
+    )
     ratios = f"{slow / fast:.0f}× | {slow / one:.0f}× | {fast / least:.2f}×"
     print(
-        f"| {lab.name} | {slow:.2f} | {fast:.2f} | {one:.2f} | {least:.2f} | {ratios} | {same} |",
+        f"| {lab.name} | {slow:.2f} | {fast:.2f} | {one:.2f} | {least:.2f} | {ratios} | {differ} |",
         flush=True,
     )
 
@@ -146,7 +153,7 @@ def profile(lab: Lab, size: int) -> None:
 
 HEADERS = {
     compare: "Stock, s | grade, s | --jobs 1, s | Floor, s | Stock / grade | Stock / --jobs 1 "
-    "| grade / floor | Same scores",
+    "| grade / floor | Test scores unlike grade's: stock, --jobs 1, floor",
     scale: "Students | grade, s | Floor, s | Grader's peak, MB | Re-run, s in all",
     profile: "Answers and checks, ms | Rest of the kernel, ms | Grader, ms | Start-up, ms | Share",
 }

@@ -17,7 +17,7 @@ from autograder.lab.rehearsal import reference_answers
 from bench_grading import Cost, cost_of
 from environment import ROOT
 
-REPEATS = 2
+REPEATS = 3
 
 
 class Version:
