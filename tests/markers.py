@@ -24,7 +24,7 @@ SCHEME = """The secret model answer.
 === END MARK SCHEME ==="""
 ANSWERS = {
     "student01": "Apples fall along $\\frac{a}{b}$.",
-    "student02": "Bananas bend. Ada Lovelace, student02",
+    "student02": "Bananas bend. Given Family, student02",
     "student03": "Cherries are the same.",
     "student04": "Cherries  are the\nsame.",
     "student05": 'Dates, <img src="a.png" onerror="alarm = 1"> <script>alarm = 1</script>',
@@ -46,7 +46,7 @@ def edit_source(lab, old, new):
 def graded_class(course):
     lab = edit_source(course.lab(ADABOOST), None, SCHEME)
     with course.gradebook() as book:
-        book.add_student("student02", first_name="Ada", last_name="Lovelace")
+        book.add_student("student02", first_name="Given", last_name="Family")
     works = {student: notebook(why_descent=text) for student, text in ANSWERS.items()}
     grade(lab, works | {"student06": notebook(), "student07": {"lab.pdf": b"%PDF-1.4"}})
     return lab

@@ -57,7 +57,7 @@ def test_two_markers_share_a_class_by_keyboard_alone(lab, page, tmp_path):
     }
     files = []
     for path in sorted(lab.course.root.glob("marking/*.html")):
-        assert not re.search("student0|Lovelace", path.read_text("utf-8"))
+        assert not re.search("student0|Family", path.read_text("utf-8"))
         page.goto(path.as_uri())
         expect(page.locator("aside")).to_contain_text("The secret model answer")
         for done in range(2):
@@ -168,7 +168,7 @@ def test_taking_twice_changes_nothing_and_an_old_file_undoes_no_correction(lab, 
     assert take(lab, old).counts == {"unchanged": 4}
     assert written(lab) == {"1": 2, "2": 2, "3": 0, "4": 0}
     assert results(lab)["student01"].marks.comments == {QUESTION: "Hm."}
-    assert [len(one["answers"]) for one in pages(lab, "Ana", "Ben")] == [1]
+    assert [len(one["answers"]) for one in pages(lab, "first", "second")] == [1]
 
 
 def test_a_file_that_a_spreadsheet_saved_gives_the_same_marks(lab, tmp_path):
@@ -186,7 +186,7 @@ def test_a_file_that_a_spreadsheet_saved_gives_the_same_marks(lab, tmp_path):
 def test_marks_in_doubt_are_listed_and_not_applied(lab, tmp_path):
     (page,) = pages(lab)
     ours = marks_file(tmp_path / "a.csv", page, GOOD | {"Dates": ("L1", 5.5)})
-    theirs = marks_file(tmp_path / "b.csv", page, {"Apples": ("L1", 2)}, marker="Ben")
+    theirs = marks_file(tmp_path / "b.csv", page, {"Apples": ("L1", 2)}, marker="Lead")
     mark(lab, "student02", QUESTION, 1)
     mark(lab, "student04", QUESTION, comment="See me.")
     hand_in(lab, "student03", notebook(why_descent="Cherries, on second thoughts."))
@@ -197,7 +197,7 @@ def test_marks_in_doubt_are_listed_and_not_applied(lab, tmp_path):
     listed = take(lab, ours, theirs).listed
     assert [line.partition(": ")[2] for line in listed] == [
         "5.5 is out of range: the question had 5 points",
-        "markers disagree: marker 1 gave 3 for lines 1, 3 and Ben gave 2 for lines 1",
+        "markers disagree: marker 1 gave 3 for lines 1, 3 and Lead gave 2 for lines 1",
         "it was already marked in the Formgrader, with 1",
         "the answer has changed since the page was written",
     ]
@@ -205,7 +205,7 @@ def test_marks_in_doubt_are_listed_and_not_applied(lab, tmp_path):
     assert results(lab)["student04"].marks.comments == {QUESTION: "See me."}
 
     take(lab, theirs)
-    assert "Ben gave 2 for lines 1, which stands" in take(lab, ours).listed[1]
+    assert "Lead gave 2 for lines 1, which stands" in take(lab, ours).listed[1]
     mark(lab, "student01", QUESTION, 5)
     assert "already marked in the Formgrader" in take(lab, theirs).listed[0]
     assert "the objective" not in words(feedback(lab, "student01")).partition("Apples")[2][:200]
@@ -238,12 +238,12 @@ def test_nothing_is_taken_unless_all_is(lab, tmp_path, monkeypatch):
 
 def test_marks_follow_the_scheme_and_the_report_shows_what_was_missed(lab, tmp_path):
     (page,) = pages(lab)
-    ben = marks_file(tmp_path / "b.csv", page, {"Dates": ("L1 L2", 4)}, marker="Ben")
+    lead = marks_file(tmp_path / "b.csv", page, {"Dates": ("L1 L2", 4)}, marker="Lead")
     assert "5 to mark by hand" in report(lab) and "5 to mark for" in report(lab)
-    take(lab, marks_file(tmp_path / "a.csv", page, GOOD), ben)
+    take(lab, marks_file(tmp_path / "a.csv", page, GOOD), lead)
     shown = report(lab)
     assert "names the zebra loss. 60% 3 of 5" in shown and "okapi. 80% 4 of 5" in shown
-    assert "Ben 1 4.00 marker 1 4 1.38" in shown and "0 to mark by hand" in shown
+    assert "Lead 1 4.00 marker 1 4 1.38" in shown and "0 to mark by hand" in shown
 
     lab = edit_source(lab, "2 points [the objective]", "3 points [the objective]")
     lab = edit_source(lab, "2 points [the slope]", "1 point [the slope]")

@@ -289,18 +289,19 @@ def people(*names):
 
 @pytest.mark.parametrize("handed_in", [1, 2])
 def test_brightspace_namesakes_are_listed_and_left_blank(lab, handed_in):
-    three = people("Ann|Lee", "ann|LEE", "Bob|Ray")
+    three = people("Given|Family", "given|FAMILY", "Third|Student")
     works = [*zip(three[:handed_in], ["10", "20"]), (three[2], "30")]
     bring(lab, download(brightspace_files, works))
     said = check(lab, as_csv(brightspace_sheet(three, ["", "", "{}"])), "30.00")
-    assert "user1 (Ann Lee): more than one" in said and "user2 (ann LEE): more than one" in said
+    assert "user1 (Given Family): more than one" in said
+    assert "user2 (given FAMILY): more than one" in said
     bring(lab, download(brightspace_files, works, username=True))
     scores = ["10.00", "20.00" * (handed_in - 1), "30.00"]
     check(lab, as_csv(brightspace_sheet(three, ["{}"] * 3)), *scores)
 
 
 def test_brightspace_order_of_names_is_the_whole_site_s(lab):
-    three = people("Li|Wei", "Wei|Li", "Bob|Ray")
+    three = people("One|Two", "Two|One", "Third|Student")
     turned = [Person(one.number, one.last + ",", one.first, "") for one in three]
     sheet = as_csv(brightspace_sheet(three, ["{}"] * 3))
     bring(lab, download(brightspace_files, zip(turned, ["10", "20"])))
@@ -339,10 +340,10 @@ def test_blackboard_username_without_a_receipt(lab):
     assert "ab_two: more than one row" in said and "Changed" not in said
 
 
-PIECES = ["Ann", "ann", "Lee", "José", "Jose", "李", "O'Neil", "1", "2", "101", "_", "_1", "_2_"]
+PIECES = ["Oak", "oak", "Elm", "Café", "Cafe", "木", "D'Or", "1", "2", "101", "_", "_1", "_2_"]
 PIECES += [" - ", " ", "-", "LATE", "_attempt_", "(a)", "Oct 5"]
 awkward = st.lists(st.sampled_from(PIECES), min_size=1, max_size=3).map("".join).map(str.strip)
-usernames = st.lists(st.sampled_from(["ann", "lee", "1", "101", "_1", "_ann", ".b"]), max_size=2)
+usernames = st.lists(st.sampled_from(["oak", "elm", "1", "101", "_1", "_oak", ".b"]), max_size=2)
 
 
 @st.composite
@@ -350,7 +351,7 @@ def classes(draw):
     """People, of whom some may share a name, each with whether they hand in."""
     numbers = draw(st.lists(st.integers(1, 120), min_size=2, max_size=6, unique=True))
     names = draw(st.lists(st.tuples(awkward, awkward), min_size=2, max_size=6))
-    logins = st.builds(str.__add__, st.sampled_from(["ann", "lee", "2"]), usernames.map("".join))
+    logins = st.builds(str.__add__, st.sampled_from(["oak", "elm", "2"]), usernames.map("".join))
     taken = draw(st.lists(logins, min_size=len(numbers), max_size=len(numbers), unique=True))
     return [
         (Person(number, *draw(st.sampled_from(names)), username), not n or draw(st.booleans()))

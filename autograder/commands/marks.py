@@ -18,7 +18,7 @@ def _markers(text: str) -> list[str]:
     if are_distinct and all(re.fullmatch(r"[^\W\d][\w .']{0,40}", name) for name in names):
         return names
     raise argparse.ArgumentTypeError(
-        f"give a number from 1 to {MOST_MARKERS}, or different names, as in Ana,Ben"
+        f"give a number from 1 to {MOST_MARKERS}, or different names, as in marker1,marker2"
     )
 
 
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=_markers,
         default="1",
         metavar="N",
-        help="how many share the marking, or their names, as in Ana,Ben; default: 1",
+        help="how many share the marking, or their names, as in marker1,marker2; default: 1",
     )
     action.add_argument(
         "--from",

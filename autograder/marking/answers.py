@@ -74,7 +74,7 @@ class Answer:
             for number, (name, content) in enumerate(self.files.items(), 1)
         }
         html = render("answer.html", answer=self, files=files)
-        # "Name: Ada" heads many a notebook, and comes along with the notes from elsewhere in it.
+        # "Name: ..." heads many a notebook, and comes along with the notes from elsewhere in it.
         answer, rule, notes = html.partition("<hr>")
         html = answer + rule + SIGNATURE.sub(r"\1 [name]", notes)
         if not names:

@@ -84,7 +84,7 @@ class Grades(Sheet):
             keyed
         ):
             return {}
-        # It also has one order for names. That tells Li Wei from Wei Li, if others show which.
+        # It also has one order for names. That tells "A B" from "B A", if others show which.
         orders = [self._by_name(names, self.name_titles[::step]) for step in (1, -1)]
         fitted = [sum(map(bool, order.values())) for order in orders]
         best = [order for order, count in zip(orders, fitted) if count == max(fitted)]
