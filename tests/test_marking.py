@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 
 import pytest
@@ -10,10 +11,22 @@ from playwright.sync_api import expect
 
 from autograder.course import by_hand
 from autograder.errors import UserError
-from autograder.lms.tables import write_lab_table
+from autograder.lms.tables import lateness, write_lab_table
 from autograder.marking.overrides import set_score, spread, unset_score
 from autograder.marking.sharing import deal
-from classroom import FULL, feedback, grade, hand_in, mark, notebook, results, run, total, with_cell
+from classroom import (
+    ADABOOST,
+    FULL,
+    feedback,
+    grade,
+    hand_in,
+    mark,
+    notebook,
+    results,
+    run,
+    total,
+    with_cell,
+)
 from editing import editing, named
 from editing import graded as new_cell
 from markers import (
@@ -339,3 +352,33 @@ def test_the_report_shows_signs_of_copying_and_no_score_changes(lab):
         assert f"A marker that only the solution has: {student}" in shown
     assert "return '<b>'" in shown and shown.count("solution has") == 2
     assert results(lab) == before and total(before["student06"]) == FULL
+
+
+@pytest.mark.parametrize("after_a_notebook", [False, True])
+def test_a_total_that_was_set_for_a_late_pdf_is_late(new_course, after_a_notebook):
+    lab = new_course("c.LateSubmissionPlugin.penalty_method = 'zero'").lab(ADABOOST)
+    with lab.course.gradebook() as book:
+        book.update_or_create_assignment(ADABOOST, duedate="2030-01-02 00:00:00 UTC")
+    if after_a_notebook:
+        on_time = {f"{ADABOOST}.ipynb": notebook(), "timestamp.txt": "2030-01-01 00:00:00 UTC"}
+        grade(lab, {"student01": on_time})
+        lab.notebook("submitted", "student01").unlink()
+    grade(lab, {"student01": {"lab.pdf": "x", "timestamp.txt": "2030-01-03 00:00:00 UTC"}})
+    said = set_score(lab, "student01", 18, scope="", reason="Read it")
+    assert "has 0 of 28, after a late penalty of 18" in said
+    assert lateness(lab, results(lab)["student01"]) == "1 day, 0:00:00 after the due date"
+    if after_a_notebook:
+        unset_score(lab, "student01", scope="")
+        assert results(lab)["student01"].marks.seconds_late == 0
+    else:
+        with lab.course.gradebook() as book:
+            book.grant_extension(ADABOOST, "student01", days=2)
+        assert total(results(lab)["student01"]) == 18
+
+
+def test_a_name_that_canvas_ran_together_is_kept_off_the_page(lab):
+    with lab.course.gradebook() as book:
+        book.update_or_create_student("student02", first_name=None, last_name="familygiven")
+    (page,) = pages(lab)
+    shown = json.dumps(page)
+    assert "Bananas bend. [name]" in shown and "Family" not in shown

@@ -1,6 +1,7 @@
 """Reads and writes one lab's part of nbgrader's gradebook, in few queries and few commits."""
 
 from collections import Counter
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -19,9 +20,10 @@ from sqlalchemy.orm import Query
 
 from autograder.course import by_hand
 from autograder.course.folders import Lab
-from autograder.course.lateness import Penalties
+from autograder.course.lateness import Penalties, hand_in_time
 from autograder.course.marks import Marks
 from autograder.errors import UserError
+from autograder.submission.reading import Unusable
 
 
 class LabBook:
@@ -71,17 +73,18 @@ class LabBook:
             comments = texts.order_by(*where).all()
             notes = by_hand.notes(self.db(), self.lab, student)
         found: dict[str, Marks] = {}
+        deadlines: dict[str, datetime | None] = {}
         for who, flagged, handed_in, extension in submitted:
             marks = found.setdefault(who, Marks(handed_in=handed_in, by_hand=notes.get(who, {})))
             marks.flagged |= bool(flagged)
-            if due and handed_in:
-                late = handed_in - due - (extension or timedelta())
-                marks.seconds_late = max(0, late.total_seconds())
+            deadlines[who] = due and due + (extension or timedelta())
         sums: Counter[tuple[str, str]] = Counter()
         for who, notebook_id, name, score, *rest in grades:
             stem = self.stems[notebook_id]
             self._add_grade(found[who], self.lab.key(stem, name), score, *rest)
             sums[who, stem] += score
+        for who, marks in found.items():
+            self._add_lateness(marks, who, deadlines[who])
         for (who, stem), score in sums.items():
             found[who].penalties[stem] = self.penalties.of(who, score, found[who].seconds_late)
         for who, notebook_id, name, text in comments:
@@ -105,6 +108,15 @@ class LabBook:
             marks.manual[key] = manual
             marks.stale += [key] * waits
             marks.too_high += [key] * (round(manual - self.graded.get(key, 0), 6) > 0)
+
+    def _add_lateness(self, marks: Marks, student: str, deadline: datetime | None) -> None:
+        """The gradebook has the time of what was autograded, but a score may be set for a PDF."""
+        if marks.has_total_set or all(score is None for score in marks.auto.values()):
+            with suppress(OSError, Unusable):
+                timestamp = (self.lab.path("submitted", student) / "timestamp.txt").read_bytes()
+                marks.handed_in = hand_in_time(timestamp)
+        if deadline and marks.handed_in:
+            marks.seconds_late = max(0, (marks.handed_in - deadline).total_seconds())
 
     def enrol(self, student: str) -> None:
         if self.db.get(Student, student) is None:

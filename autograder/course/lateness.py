@@ -1,13 +1,24 @@
-"""Late penalties, from the course's own nbgrader plugin."""
+"""Hand-in times, and late penalties from the course's own nbgrader plugin."""
 
 import logging
+from datetime import datetime
 from functools import cached_property
 
 from nbgrader.plugins import BasePlugin
 from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import parse_utc
 
 from autograder.course.layout import Layout
 from autograder.errors import UserError
+from autograder.submission.reading import Unusable
+
+
+def hand_in_time(timestamp: bytes) -> datetime | None:
+    try:
+        text = timestamp.decode("utf-8-sig").strip()
+        return parse_utc(text) if text else None
+    except (ValueError, OverflowError):
+        raise Unusable("timestamp.txt does not hold a date and time") from None
 
 
 class Penalties:

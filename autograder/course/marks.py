@@ -27,12 +27,17 @@ class Marks:
     penalties: dict[str, float] = field(default_factory=dict)
 
     @property
+    def has_total_set(self) -> bool:
+        """The exercises' scores are then only shares of that total, and say nothing of the work."""
+        return any(note.reason and not note.scope for note in self.by_hand.values())
+
+    @property
     def raw(self) -> float:
-        return sum(self.scores.values())
+        return round(sum(self.scores.values()), 9)  # The shares of a total must add up to it.
 
     @property
     def late_penalty(self) -> float:
-        return sum(self.penalties.values())
+        return round(sum(self.penalties.values()), 9)
 
     @property
     def total(self) -> float:

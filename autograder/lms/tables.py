@@ -15,7 +15,6 @@ from autograder.course.standing import Standing, standings
 from autograder.course.upload import Upload
 from autograder.errors import UserError
 from autograder.files import write_whole
-from autograder.pages.work import has_total_set
 
 NBGRADER_COLUMNS = (
     "assignment duedate timestamp student_id last_name first_name email raw_score "
@@ -54,7 +53,7 @@ def _lab_row(lab: Lab, one: Standing) -> list[str]:
     marks = one.marks if one.is_autograded else None
     scores = [
         f"{sum(marks.scores.get(key, 0) for key in exercise.cells):g}"
-        if marks and not has_total_set(marks) and exercise.cells.keys().isdisjoint(marks.unmarked)
+        if marks and not marks.has_total_set and exercise.cells.keys().isdisjoint(marks.unmarked)
         else ""
         for exercise in lab.exercises
     ]

@@ -90,6 +90,9 @@ def _names(
 ) -> list[str]:
     """What would give a student away, and is surely no word of an answer. "Forest" may be one."""
     names = [email, *((f"{first} {last}", f"{last} {first}") if first and last else ())]
+    if last and not first:  # Canvas runs the two names together, and shows no joint.
+        halves = [(last[:cut], last[cut:]) for cut in range(2, len(last) - 1)]
+        names += [" ".join(pair[::step]) for pair in halves for step in (1, -1)]
     is_word = any(student.casefold() in cell.source.casefold() for cell in given_cells(lab))
     return [name for name in (*names, len(student) > 4 and not is_word and student) if name]
 

@@ -17,7 +17,7 @@ from autograder.judging.scored import OUR_KEY
 from autograder.lab.cells import grade_id, role
 from autograder.lab.exercises import Exercise
 from autograder.pages.render import render
-from autograder.pages.work import by_exercise, has_total_set, is_theirs, lab_pictures, to_mark
+from autograder.pages.work import by_exercise, is_theirs, lab_pictures, to_mark
 from autograder.submission.reading import EXCHANGE_FILES
 from labkit.verdict import Verdict
 
@@ -53,7 +53,7 @@ def feedback_page(lab: Lab, standing: Standing, cells: list[NotebookNode]) -> st
         standing=standing,
         marks=marks,
         record=standing.record,
-        has_total_set=has_total_set(marks),
+        has_total_set=marks.has_total_set,
         has_notebook=bool(cells),
         parts=[_part(one, marks, work[one.name], waiting) for one in lab.exercises],
     )

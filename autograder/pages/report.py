@@ -16,7 +16,6 @@ from autograder.lab.exercises import Exercise
 from autograder.pages.copying import find_copying
 from autograder.pages.marked import Override, overrides, questions
 from autograder.pages.render import render
-from autograder.pages.work import has_total_set
 from labkit.verdict import GENERIC
 
 MOST_BARS = 26
@@ -62,7 +61,7 @@ def write_report(lab: Lab, path: Path | None = None) -> Path:
 
 
 def report_page(lab: Lab, everyone: list[Standing], set_by_command: list[Override]) -> str:
-    scored = [s for s in everyone if s.is_current and s.marks and not has_total_set(s.marks)]
+    scored = [s for s in everyone if s.is_current and s.marks and not s.marks.has_total_set]
     coded = [exercise for exercise in lab.exercises if not exercise.is_written]
     earned = {exercise.name: [_score(one, exercise) for one in scored] for exercise in coded}
     totals = [sum(scores) for scores in zip(*earned.values())]

@@ -9,7 +9,6 @@ from nbformat import NotebookNode
 
 from autograder.course.by_hand import schemes_of
 from autograder.course.folders import Lab
-from autograder.course.marks import Marks
 from autograder.course.standing import Standing
 from autograder.lab.cells import grade_id, role
 from autograder.submission.pictures import pictures
@@ -65,8 +64,3 @@ def plain_text(html: str) -> str:
 
 def text_of(cell: NotebookNode) -> str:
     return cell.source if cell.cell_type == "code" else plain_text(cell.source)
-
-
-def has_total_set(marks: Marks) -> bool:
-    """The exercises' scores are then only shares of that total, and say nothing of the work."""
-    return any(note.reason and not note.scope for note in marks.by_hand.values())

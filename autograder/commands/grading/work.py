@@ -1,11 +1,9 @@
 """One student's submission on its way through a pool: a job for each of its notebooks."""
 
 from concurrent.futures import Future
-from datetime import datetime
-
-from nbgrader.utils import parse_utc
 
 from autograder.course.folders import Lab
+from autograder.course.lateness import hand_in_time
 from autograder.course.results import Result
 from autograder.course.settings import Grading
 from autograder.judging.grading import conclude, prepare
@@ -23,7 +21,8 @@ class Work:
     def __init__(self, lab: Lab, student: str, settings: Grading, pool: Pool) -> None:
         """Starts the jobs. Raises `Unusable` if a person must look at the files first."""
         files = read_folder(lab.path("submitted", student))
-        self.student, self.digest, self.handed_in = student, digest(files), _timestamp(files)
+        self.student, self.digest = student, digest(files)
+        self.handed_in = hand_in_time(files.get("timestamp.txt", b""))
         stems, self.attention = _notebooks(lab, files)
         self.beside = _beside(lab, files)
         self.prepared = {
@@ -72,11 +71,3 @@ def _beside(lab: Lab, files: dict[str, bytes]) -> dict[str, bytes]:
     if lab.is_lab:
         return {name: files[name] for name in EXCHANGE_FILES if name in files}
     return {name: one for name, one in files.items() if not is_notebook(name)} | lab.package.files
-
-
-def _timestamp(files: dict[str, bytes]) -> datetime | None:
-    try:
-        text = files.get("timestamp.txt", b"").decode("utf-8-sig").strip()
-        return parse_utc(text) if text else None
-    except (ValueError, OverflowError):
-        raise Unusable("timestamp.txt does not hold a date and time") from None
