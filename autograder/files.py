@@ -6,10 +6,12 @@ import shutil
 import time
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 MB = 2**20
+# In each zip that we write, so that a handout or feedback is never taken for students' work.
+OUR_ZIP = b"Written by ensemble-labs"
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
@@ -45,9 +47,16 @@ def new_folder(path: Path) -> Iterator[Path]:
         shutil.rmtree(partial, ignore_errors=True)
 
 
+def is_our_zip(path: Path) -> bool:
+    with suppress(OSError, ValueError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return archive.comment == OUR_ZIP
+    return False
+
+
 def write_zip(path: Path, files: dict[str, bytes]) -> None:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
+        archive.comment = OUR_ZIP
         for name, content in files.items():
             entry = zipfile.ZipInfo(name, time.localtime()[:6])
             entry.external_attr = (0o755 if content.startswith(b"#!") else 0o644) << 16

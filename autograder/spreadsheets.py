@@ -91,8 +91,10 @@ def read_table(path: Path, find_header: Callable[[Rows], int | None], *, wanted:
 
 
 def _read_text(path: Path) -> tuple[str, str]:
-    if not path.is_file() or path.stat().st_size > MOST_BYTES:
-        raise UserError(f"{path} is not a file, or is over the limit of {MOST_BYTES // MB} MB.")
+    if not path.is_file():
+        raise UserError(f"There is no file {path}.")
+    if path.stat().st_size > MOST_BYTES:
+        raise UserError(f"{path} is over the limit of {MOST_BYTES // MB} MB.")
     content = path.read_bytes()
     if content.startswith(WORKBOOKS):
         raise UserError(f"{path} is a workbook or a zip. Save the sheet as CSV.")

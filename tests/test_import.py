@@ -8,11 +8,13 @@ from datetime import datetime
 
 import pytest
 
+from autograder.course.handouts import write_handout
 from autograder.errors import UserError
 from autograder.files import write_whole
 from autograder.lms import archive
+from autograder.lms.exporting import export_lab
 from autograder.lms.importing import import_download
-from classroom import ADABOOST, BAGGING, grade, results, snapshot
+from classroom import ADABOOST, BAGGING, grade, notebook, results, snapshot
 from downloads import (
     NAME,
     SYSTEMS,
@@ -20,6 +22,7 @@ from downloads import (
     blackboard_files,
     brightspace_files,
     bring,
+    canvas_files,
     download,
     simulated,
     submitted,
@@ -407,3 +410,45 @@ def test_moodle_group_is_not_the_participant_of_its_number(lab):
         bring(lab.course.lab(name), {f"Team A_17_assignsubmission_file/{name}.ipynb": "b"})
         assert names(lab.course.lab(name)) == {"17-2": "Team A"}
     assert names(lab) == {"17": "Student 03"}
+
+
+def canvas_class(*files):
+    return {f"student0{n}_10{n}_900{n}_{name}": "work" for n, name in enumerate(files, 1)}
+
+
+def test_download_of_another_lab_replaces_nothing(lab):
+    bring(lab, canvas_class(NAME, NAME, NAME))
+    other = canvas_class(f"{BAGGING}.ipynb", f"Copy of {BAGGING} (1).ipynb", "lab.ipynb")
+    other, before = {name.replace("_900", "_950"): "b" for name in other}, submitted(lab)
+    with pytest.raises(UserError, match=f"download of {BAGGING}: 2 of its 3.*--layout canvas"):
+        bring(lab, other)
+    assert submitted(lab) == before
+    assert "3 replaced" in bring(lab, other, layout="canvas")
+
+
+@pytest.mark.parametrize("rest", [(), ("lab.ipynb",), (f"{BAGGING}.ipynb", NAME)])
+def test_students_who_uploaded_another_lab_do_not_stop_the_import(lab, rest):
+    assert f"{1 + len(rest)} new" in bring(lab, canvas_class(f"{BAGGING}.ipynb", *rest))
+
+
+def test_handout_and_feedback_are_not_taken_for_work(lab, tmp_path):
+    bring(lab, canvas_files(ONE, json.dumps(notebook())))
+    grade(lab)
+    export_lab(lab, None, None, None, feedback := tmp_path / "feedback.zip")
+    before = submitted(lab)
+    for path in (feedback, write_handout(lab, None)):
+        with pytest.raises(UserError, match="a handout or feedback"):
+            import_download(lab, path)
+    assert submitted(lab) == before
+
+
+def test_export_keeps_a_copy_of_what_it_overwrites(lab, tmp_path):
+    bring(lab, canvas_class(NAME))
+    (sheet := tmp_path / "gradebook.csv").write_bytes(b"the LMS's own")
+    (work := tmp_path / "submissions.zip").write_bytes(theirs := zipped(canvas_class(NAME)))
+    assert export_lab(lab, sheet, None, None, work).count("held before is kept") == 2
+    kept = snapshot(lab.course.root / "exports" / "overwritten")
+    assert sorted(kept.values()) == sorted([b"the LMS's own", theirs])
+    assert "held before" not in export_lab(lab, None, None, None, work)
+    with pytest.raises(UserError, match="not as a workbook"):
+        export_lab(lab, tmp_path / "grades.XLSX", None, None, None)

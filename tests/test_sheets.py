@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import UserError
+from autograder.lms.exporting import export_lab
 from autograder.lms.sheet import words
 from classroom import ADABOOST, BAGGING
 from downloads import (
@@ -400,3 +401,11 @@ def test_no_score_ever_reaches_another_s_row(shared_lab, lms):
 
     take_a_class()
     assert sum(filled_rows) > 50
+
+
+def test_row_that_is_left_blank_gives_the_id_that_commands_take(lab, tmp_path):
+    (person,) = people("Given|Family")
+    bring(lab, brightspace_files(person, "work"))
+    (sheet := tmp_path / "sheet.csv").write_text(as_csv(brightspace_sheet([person], [""])))
+    (student,) = lab.course.submitters(lab.name)
+    assert f"their id in this course is {student}" in export_lab(lab, None, sheet, None, None)

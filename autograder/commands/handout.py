@@ -29,12 +29,13 @@ def run(args: argparse.Namespace) -> None:
     lab = Course.at(Path.cwd()).lab(args.lab)
     if args.single_file and not lab.is_lab:
         raise UserError(f"{lab.name} has no labkit folder. Only labs can be made a single file.")
+    files = released_files(lab)
     print(findings := verify(lab), flush=True)
     if not findings.is_sound:
         raise UserError("No handout was written.")
     if args.single_file:
         path = args.out or lab.course.root / "handouts" / f"{lab.name}.ipynb"
-        write_whole(path, single_file(lab.name, released_files(lab)))
+        write_whole(path, single_file(lab.name, files))
     else:
         path = write_handout(lab, args.out)
     print(f"Wrote {path}")

@@ -38,9 +38,10 @@ class Course(Layout):
         from nbgrader.apps import NbGrader
 
         if not (root / CONFIG_FILE).is_file():
+            above = (one for one in root.resolve().parents if (one / CONFIG_FILE).is_file())
+            where = next(above, "the course's folder, or make one with `ensemble-labs init DIR`")
             raise UserError(
-                f"{root.resolve()} is not a course: it has no {CONFIG_FILE}. Run this in the "
-                "course's folder, or make one with `ensemble-labs init DIR`."
+                f"{root.resolve()} is not a course: it has no {CONFIG_FILE}. Run this in {where}."
             )
         try:
             with chdir(root):

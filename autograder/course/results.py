@@ -119,7 +119,10 @@ def accept(lab: Lab, students: list[str]) -> None:
     with lab.course.lock(), lab.course.gradebook() as gradebook:
         book = LabBook(gradebook, lab)
         if without := set(students) - set(book.marks()):
-            raise UserError(f"There is no result to accept for {', '.join(sorted(without))}.")
+            raise UserError(
+                f"There is no result to accept for {', '.join(sorted(without))}: no notebook under "
+                "that id has been graded. `ensemble-labs marks LAB --set` can still give a score."
+            )
         for student in students:
             book.flag(student, False)
             book.db.commit()

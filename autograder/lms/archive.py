@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.files import MB
+from autograder.files import MB, OUR_ZIP
 from autograder.submission import reading
 from autograder.submission.reading import is_clutter, is_notebook
 
@@ -107,6 +107,11 @@ def open_download(path: Path) -> Iterator[list[Entry]]:
             f"The names in {path} are not UTF-8. Unzip it, and import the folder."
         ) from None
     with archive:
+        if archive.comment == OUR_ZIP:
+            raise UserError(
+                f"ensemble-labs wrote {path}, so it is a handout or feedback, and not students' "
+                "work. Import the LMS's download."
+            )
         yield _within_limits(zip_entries(archive), path)
 
 

@@ -1,18 +1,21 @@
 """Takes final scores, and feedback, back to the LMS. A score that is not final is left out."""
 
+from hashlib import sha256
 from pathlib import Path
 
 from autograder.course.folders import Lab
 from autograder.course.gradebook import LabBook
 from autograder.course.standing import Standing, standings
 from autograder.errors import UserError, printable
-from autograder.files import write_zip
+from autograder.files import is_our_zip, write_whole, write_zip
 from autograder.lms.filling import fill, listed
 from autograder.lms.roster import Roster
 from autograder.lms.system import NoFeedback
 from autograder.lms.systems import systems
 from autograder.lms.tables import lateness, write_lab_table
 from autograder.pages.feedback import refresh_feedback
+
+WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".numbers")
 
 
 def export_lab(
@@ -27,7 +30,10 @@ def export_lab(
         raise UserError(
             "Give -o, --into and --feedback different files, so that your sheet is kept."
         )
+    if out.suffix.lower() in WORKBOOKS:
+        raise UserError(f"The scores are written as text, and not as a workbook: name {out} .csv.")
     with lab.course.lock(), lab.course.gradebook() as book:
+        kept = [line for path in (out, feedback) if path for line in _keep_a_copy(lab, path)]
         everyone, roster = standings(LabBook(book, lab)), Roster(lab)
         handed_in = [one for one in everyone if one.state != "did not submit"]
         if into:
@@ -38,7 +44,18 @@ def export_lab(
             lines = _tabulate(lab, everyone, out)
         if feedback:
             lines += _bundle(lab, handed_in, roster, feedback)
-    return printable("\n".join(lines))
+    return printable("\n".join(lines + kept))
+
+
+def _keep_a_copy(lab: Lab, path: Path) -> list[str]:
+    """By a slip, -o may name the LMS's sheet, or --feedback its download."""
+    is_in_exports = path.resolve().is_relative_to((lab.course.root / "exports").resolve())
+    if not path.is_file() or is_in_exports or is_our_zip(path):
+        return []
+    content = path.read_bytes()
+    copy = lab.course.root / "exports" / "overwritten" / sha256(content).hexdigest()[:8]
+    write_whole(copy / path.name, content)
+    return [f"What {path} held before is kept in {copy}"]
 
 
 def _tabulate(lab: Lab, everyone: list[Standing], out: Path) -> list[str]:

@@ -150,4 +150,8 @@ class _Filler:
             doubt = "more than one submission could be theirs"
         if why := refusal or doubt:
             return f"{why}; {', '.join(self.described(other) for other, _ in claims)}"
-        return one.explanation if self.score(one) is None else ""
+        if self.score(one) is not None:
+            return ""
+        # Commands take the course's id, which the sheet may not show.
+        is_shown = row.label.split()[:1] == [one.student]
+        return one.explanation + f" (their id in this course is {one.student})" * (not is_shown)

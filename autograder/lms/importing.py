@@ -1,5 +1,6 @@
 """Puts a download into submitted/, and says what became of every file in it."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -18,7 +19,8 @@ from autograder.lms.system import Placed, Reading
 from autograder.lms.systems import systems
 
 REFUSED = {
-    "older": "this upload is older than the one already imported, which stays",
+    "older": "this upload is older than the one already imported, which stays. To take it all the "
+    "same, delete this lab's folder of theirs in submitted/, and import again",
     "clash": "their upload uses one name for both a file and a folder",
 }
 NEWS = {
@@ -56,6 +58,8 @@ def import_download(
         roster = Roster(lab)
         reading = recognise([e for e in entries if not e.fault()], lab, layout, roster.knows)
         uploads = _sort(entries, reading, path, tally)
+        if not layout:
+            _refuse_another_lab(lab, uploads, path, reading.layout)
         times = {placed.upload.clock for placed in reading.placed} - {""}
         zone = timezone or roster.zone() or lab.course.config.Exchange.get("timezone", "")
         if timezone or (times and zone):
@@ -102,6 +106,26 @@ def _sort(entries: list[Entry], reading: Reading, path: Path, tally: Tally) -> l
         )
         raise UserError(printable("\n".join([reason, *tally.unplaced[:20]])))
     return list(uploads.values())
+
+
+def _refuse_another_lab(lab: Lab, uploads: list[list[Placed]], path: Path, layout: str) -> None:
+    """One student may upload the wrong lab. If most did, and none the right one, it is the zip."""
+    names = [" ".join(one.path[-1] for one in placed).lower() for placed in uploads]
+
+    def count(assignment: str) -> int:
+        stems = lab.course.notebooks("source", assignment)
+        named = re.compile(rf"\b({'|'.join(re.escape(n.lower()) for n in (assignment, *stems))})\b")
+        return sum(bool(named.search(files)) for files in names)
+
+    likeliest = max(lab.course.assignments(), key=count)
+    if not count(lab.name) and count(likeliest) > max(1, len(uploads) / 2):
+        raise UserError(
+            printable(
+                f"{path} looks like the download of {likeliest}: {count(likeliest)} of its "
+                f"{len(uploads)} students' files are named after that, and none after {lab.name}. "
+                f"Nothing was written. If it is the right one, add --layout {layout}."
+            )
+        )
 
 
 def _enrol(book: Gradebook, names: dict[str, str]) -> None:

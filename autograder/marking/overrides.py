@@ -112,8 +112,9 @@ def _find(book: LabBook, student: str) -> Standing:
     if found := next((one for one in standings(book) if one.student == student), None):
         return found
     raise UserError(
-        f"The course has no student with the id {student!r}. "
-        "`nbgrader db student list` lists them, and `nbgrader db student add ID` adds one."
+        f"The course has no student with the id {student!r}. Its ids may not be those of the LMS's "
+        "sheet: `nbgrader db student list` has each id and name. "
+        "Only for someone who is not there, use `nbgrader db student add ID`."
     )
 
 
