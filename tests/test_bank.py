@@ -13,6 +13,7 @@ from autograder.lab.cells import exercise_of, grade_id, role
 from autograder.lab.recording import Recorder
 from autograder.lab.shipped import lab_names, own_files
 from autograder.paths import SOLUTIONS
+from labkit.checking.notebook import judge_here
 from labkit.verdict import GENERIC
 
 SAMPLES = [sample for lab in lab_names() for sample in samples(lab)]
@@ -102,3 +103,17 @@ def test_every_mutant_is_killed_or_equivalent():
     done = subprocess.run(command, cwd=SOLUTIONS.parent, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.stdout.count(" mutants, ") == len(lab_names())
+
+
+@pytest.mark.parametrize(
+    "name, has_parity",
+    [("wrong-sample-size", True), ("factory-ignored", True), ("one-object-refitted", False)],
+)
+def test_wrong_vote_neither_costs_nor_earns_a_wrong_bagger_its_parity(name, has_parity):
+    lab, bagger = "03_mcbagging", "McBaggingClassifier"
+    own = next(one.code for one in of(lab, bagger, False) if one.name == name)
+    vote = next(one.code for one in of(lab, "majority_vote", False) if "median" in one.name)
+    suite = suite_of(lab)
+    for answers in ({bagger: own}, {bagger: own, "majority_vote": vote}):
+        found = judge_here(suite.hidden[bagger, "parity"], suite, rehearsal.load(lab, answers))
+        assert (found.status == "passed") == has_parity

@@ -164,3 +164,11 @@ def test_answer_that_fills_the_memory_is_not_run_again_and_no_pattern_is_claimed
     ((_, found),) = verdicts(ADABOOST, "weighted_error", namespace)
     assert (found.mistake, found.detail) == (OUT_OF_MEMORY.name, "")
     assert len(namespace["calls"]) == lucky_calls + 1
+
+
+@pytest.mark.parametrize("loop, is_remarked", [("set(folds)", False), ("folds", True)])
+def test_right_answer_that_refits_for_every_row_is_told_so(loop, is_remarked):
+    lab = "06_ensembles_at_work"
+    code = sample(lab, "out_of_fold", "plain").replace("range(folds.max() + 1)", loop)
+    ((_, found),) = verdicts(lab, "out_of_fold", rehearsal.load(lab, {"out_of_fold": code}))
+    assert (found.status, "Each fold needs only one" in found.note) == ("passed", is_remarked)

@@ -65,6 +65,10 @@ NO_PARITY = Mistake(
     "accuracy-differs",
     "On real data this is not bagging's accuracy. If a check above fails, it says more.",
 )
+ROUGH = (
+    "That was on a small slice, where chance hides all but a wide gap. Grading asks for 0.03 on "
+    "the whole split, and the bars below show whether you are that close."
+)
 
 
 def _fitted(members: int, n: int) -> str:
@@ -184,13 +188,14 @@ def _forest_cover(rows: int | None) -> tuple[Any, ...]:
 @visible(BAGGER, "parity", builds_on=HELPERS)
 def matches_scikit_learn(trial: Trial, rows: int | None = 600, band: float = 0.12) -> None:
     """Is as accurate as scikit-learn's `BaggingClassifier` on the forest-cover data."""
-    if trial.failing_helpers:
-        # No table holds a vote on real data. A class that draws and votes rightly has parity.
-        members_get_bootstrap_samples(trial)
-        return predicts_by_plurality(trial)
+    # No table holds a vote on real data. A class that fits, draws and votes rightly has parity.
+    parts = fits_the_members_asked_for, members_get_bootstrap_samples, predicts_by_plurality
+    if trial.failing_helpers and all(map(trial.passes, parts)):
+        return
     X, y, X_test, y_test, target = _forest_cover(rows)
     trial.given = f"ten trees fitted on {len(y):,} rows and tested on {len(y_test):,}"
     predictions = trial.watch(bagging.watch_forest_cover, X, y, X_test)["returned"]
     accuracy = np.mean(trial.numbers(predictions, y_test.shape) == y_test)
     if abs(accuracy - target) > band:
         trial.fail(NO_PARITY, f"accuracy {target:.3f} ± {band}", f"{accuracy:.3f}")
+    trial.note = ROUGH if rows else ""

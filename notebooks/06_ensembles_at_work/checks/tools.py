@@ -41,6 +41,16 @@ def read_out_of_fold(report: dict[str, Any], inputs: Inputs) -> list[Part]:
     return [Part(RESULT, report.get("returned")), *arguments_after(report)]
 
 
+def too_many_fits(report: dict[str, Any], inputs: Inputs) -> str:
+    fits, folds = report.get("fits"), len(set(inputs["folds"]))
+    if not isinstance(fits, int) or fits <= folds:
+        return ""
+    return (
+        f"The result is right, but it fitted {fits} models for {folds} folds. Each fold needs "
+        "only one, and more will make the next cell slow. What does your loop go over?"
+    )
+
+
 derived(
     "stop_early",
     "rounds",
@@ -57,7 +67,9 @@ derived(
     "out_of_fold",
     "probabilities",
     "Predicts each row with a model that was fitted on the other folds",
-    Method(driver=watch_out_of_fold, read=read_out_of_fold, tell=tell_out_of_fold),
+    Method(
+        driver=watch_out_of_fold, read=read_out_of_fold, tell=tell_out_of_fold, remark=too_many_fits
+    ),
 )
 derived(
     "correct_shares",

@@ -35,6 +35,9 @@ def derived(
         outcomes = method.run(trial, [case.inputs for case in comparison.table.cases])
         if any(failed := comparison.failures(outcomes)):
             Diagnosis(comparison, outcomes, failed).tell(trial)
+        results = zip(outcomes, comparison.table.cases)
+        remarks = (method.remark(outcome.value, case.inputs) for outcome, case in results)
+        trial.note = next(filter(None, remarks), "")
 
     check.__doc__ = title
     visible(exercise, prop, **options)(check)

@@ -55,7 +55,7 @@ def explain(error: Raised) -> tuple[Mistake, str]:
     if re.search(UNCALLED_FACTORY, str(error)):
         return FACTORY_NOT_CALLED, ""
     meaning = next((text for sign, text in MEANINGS.items() if re.search(sign, str(error))), "")
-    nudge = f"{RAISED.nudge} It was of the kind `{error.kind.__name__}`."
+    nudge = f"{RAISED.nudge} Python counts it as a kind of `{error.kind.__name__}`."
     return Mistake(RAISED.name, nudge), meaning
 
 

@@ -41,6 +41,7 @@ class Method:
     answer's place, with the answer first, and returns a dictionary. `read` lists the parts of a
     result or of that dictionary, in the order that they came about. A part that it leaves out is
     not judged. `tell` words a case's inputs, where they are not the answer's own arguments.
+    `remark` may say something of a right result, such as that it was reached wastefully.
     """
 
     results: tuple[str, ...] = (RESULT,)
@@ -50,6 +51,7 @@ class Method:
     driver: Callable[..., Any] | None = None
     read: Callable[[Any, Inputs], list[Part]] | None = None
     tell: Callable[..., str] | None = None
+    remark: Callable[[Any, Inputs], str] = lambda result, inputs: ""
 
     def run(self, trial: Trial, cases: Sequence[Inputs]) -> list[Outcome]:
         first = [trial.answer] if self.driver else []

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from labkit.doubles.factories import Factory, rows_and_targets, table
+from labkit.doubles.factories import Factory, Notes, rows_and_targets, table
 
 Report = dict[str, Any]
 
@@ -39,14 +39,16 @@ class Rule(ClassifierMixin, BaseEstimator):
 class Neighbours(ClassifierMixin, BaseEstimator):
     """Gives the class shares among the `k` nearest of the rows that it was fitted on, or all."""
 
-    def __init__(self, k: int = 0) -> None:
-        self.k = k
+    def __init__(self, k: int = 0, fits: Notes | None = None) -> None:
+        self.k, self.fits = k, fits
 
     def fit(self, X: Any, y: Any) -> "Neighbours":
         self.rows_, self.labels_ = map(np.array, rows_and_targets(X, y))
         if not len(self.rows_):
             raise ValueError("a model cannot be fitted on no rows")
         self.classes_ = np.unique(y)
+        if self.fits is not None:
+            self.fits.append(len(self.rows_))
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -89,4 +91,5 @@ def watch_importances(
 def watch_out_of_fold(
     answer: Callable[..., Any], k: int, X: np.ndarray, y: np.ndarray, folds: np.ndarray
 ) -> Report:
-    return _call(answer, Factory(Neighbours(k)), X=X, y=y, folds=folds)
+    fits = Notes()
+    return _call(answer, Factory(Neighbours(k, fits)), X=X, y=y, folds=folds) | {"fits": len(fits)}

@@ -61,10 +61,8 @@ def rows_keep_their_labels(trial: Trial, seed: int = 0) -> None:
         y = 3 * draws.permutation(n) + 1
         cases.append({"X": X, "y": y if n < 6 else y % 4 + 1, "rng": rng})
     calls: Any = [(list(inputs.values()), {}) for inputs in cases]
-    pairs = []
-    for inputs, outcome in zip(
-        cases, trial.subject.call_each(trial.answer, calls, returns_inputs=True)
-    ):
+    outcomes, pairs = trial.subject.call_each(trial.answer, calls, returns_inputs=True), []
+    for inputs, outcome in zip(cases, outcomes):
         trial.given = show_call(trial.exercise, inputs)
         trial.require_unchanged(inputs, outcome)
         pairs.append(_pair(trial, outcome.result(), inputs["X"]))
@@ -72,7 +70,7 @@ def rows_keep_their_labels(trial: Trial, seed: int = 0) -> None:
         all(np.array_equal(pair[place], inputs[name]) for pair, inputs in zip(pairs, cases))
         for place, name in enumerate("Xy")
     ]
-    for inputs, (rows, labels) in zip(cases, pairs):
+    for inputs, (rows, labels), outcome in zip(cases, pairs, outcomes):
         trial.given = show_call(trial.exercise, inputs)
         is_row = (rows[:, None] == inputs["X"]).all(axis=2)
         if not is_row.any(axis=1).all():
@@ -84,7 +82,7 @@ def rows_keep_their_labels(trial: Trial, seed: int = 0) -> None:
                 ROWS_AS_GIVEN if kept[0] else LABELS_AS_GIVEN if kept[1] else sampling.DRAWN_APART
             )
             trial.about = f"the labels that came back with the rows {show(rows)}"
-            trial.fail(mistake, own, labels)
+            trial.fail(mistake, own, outcome.value[1])
     if kept[0]:
         trial.given = show_call(trial.exercise, cases[0])
         trial.fail(sampling.NOT_RESAMPLED, "a sample", "the data as it was, in every call")

@@ -1,6 +1,13 @@
 """Lab 03's hand-written checks, on draws that students do not see."""
 
+from collections.abc import Callable
+from typing import Any
+
+from scipy.stats import mode
+
 from labkit.checking import hidden
+from labkit.checking.showing import as_numbers
+from labkit.checking.stand_ins import stand_in
 
 BAGGER = "McBaggingClassifier"
 
@@ -13,3 +20,16 @@ hidden(BAGGER, "estimator", members=2)
 # A right answer scores 0.790 with a standard deviation of 0.0033, and scikit-learn 0.798, so the
 # band's nearer edge is over six deviations away.
 hidden(BAGGER, "parity", rows=None, band=0.03)
+
+
+@stand_in("majority_vote")
+def votes_on_real_data() -> Callable[..., Any]:
+    """For parity, whose table of votes is larger than the reference is ever given."""
+
+    def vote(*args: Any, **kwargs: Any) -> Any:
+        given = [as_numbers(one) for one in (*args, *kwargs.values())]
+        if len(given) != 1 or (votes := given[0]) is None or votes.ndim != 2 or not votes.size:
+            return None
+        return mode(votes).mode.astype(int)
+
+    return vote

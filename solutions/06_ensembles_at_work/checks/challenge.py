@@ -19,6 +19,8 @@ STEPS = {"step1": 0.66, "step2": 0.74, "step3": 0.79}
 # enough for step 3, but gets over 0.95 of those rows right.
 CEILING, CEILING_ON_TEST_ROWS, TEST_ROWS = 0.86, 0.9, 1000
 SLOW_SECONDS = 20
+# A model that knows nothing of the real shares names types 1 and 2 for well over half of them.
+BACKWARDS = " If you correct for the shares, does the correction lean towards the common types?"
 
 NO_MODEL = Mistake(
     "returns-no-model", "`build_model` must return the fitted model: an object with a `predict`."
@@ -60,7 +62,7 @@ def _known_rows() -> tuple[np.ndarray, np.ndarray]:
 
 def predictions(trial: Trial, X: np.ndarray, *, step: str) -> np.ndarray:
     """The first step fits the model, but not again when it is retried with stand-ins."""
-    trial.given = f"build_model(X_train, y_train).predict(rows), for {len(X):,} rows"
+    trial.given = f"build_model(X_train, y_train).predict(rows), for the check's {len(X):,} rows"
     afresh = step == "step1" and not trial.subject.stand_ins
     report = trial.watch(watch_build_model, X.astype(np.int16), afresh)
     if "labels" not in report:
@@ -117,8 +119,8 @@ def _commonest_error(labels: np.ndarray, y: np.ndarray) -> str:
     true, named = pairs[counts.argmax()]
     return (
         f"It names type 1 or 2 for {np.mean(labels <= 2):.0%} of the patches, and they cover "
-        f"{np.mean(y <= 2):.0%}. Its commonest error is to call type {true} type {named}, "
-        f"{counts.max():,} times."
+        f"{np.mean(y <= 2):.0%}. Its commonest error, on {counts.max():,} patches, is to take type "
+        f"{true} for type {named}.{BACKWARDS * bool(np.mean(labels <= 2) < 0.5)}"
     )
 
 

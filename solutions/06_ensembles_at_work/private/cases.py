@@ -35,9 +35,9 @@ def curves(draw):
         return case(
             losses=losses,
             patience=patience,
-            working=f"there is a new best in {listing('round', gains)}, and then none for "
-            f"{last - best} more, "
-            + ("which uses up the patience" if is_cut else "when the losses end"),
+            working=f"there is a new best in {listing('round', gains)}, and "
+            + ("the patience is used up" if is_cut else "the losses end")
+            + f" with round {last}",
             traits={
                 "a later loss ties with the best": has_tie,
                 "the losses end before the patience does": not is_cut,
@@ -69,8 +69,9 @@ def shuffles(draw):
             X=X,
             y=y,
             order=order,
-            working=f"the rule gets {round(intact * n)} of {n} rows right, and with each column "
-            f"shuffled in turn {show(((intact - drops) * n).round().astype(int))}",
+            working=f"the rule gets {round(intact * n)} of {n} rows right; after shuffling one "
+            "column, the numbers right are, column by column, "
+            + show(((intact - drops) * n).round().astype(int)),
             traits={
                 "shuffling a column raises the accuracy": drops.min() < 0,
                 "`X` holds fractions": X.dtype == float,

@@ -24,6 +24,16 @@ def out_of_fold(make_model, X, y, folds):
     return cross_val_predict(make_model(), X, y, cv=PredefinedSplit(folds), method="predict_proba")
 
 
+# %% right refits-for-each-row
+# - range(folds.max() + 1)
+# + folds
+
+# %% wrong positions-negated
+# > `~` was applied to row numbers, and turns row i into row -i - 1. It gives the other rows only
+# > when it is applied to a mask of True and False.
+# - X[folds != f], y[folds != f]
+# + X[~np.flatnonzero(folds == f)], y[~np.flatnonzero(folds == f)]
+
 # %% wrong fitted-on-every-row
 # > The models are fitted on all of the rows, so each row's label leaks into its own prediction.
 # - X[folds != f], y[folds != f]
