@@ -100,7 +100,9 @@ def simulated(tmp_path_factory):
     system = System(tmp_path_factory.mktemp("home"))
     yield system
     system.judges.close()
-    left = [*system.home.glob(".cache/ensemble-labs/*/*/work/*"), Path(system.judges.root)]
+    from autograder.sandbox.jail import WORKPLACES
+
+    left = [*system.home.glob(f".cache/ensemble-labs/*/*/{WORKPLACES}/*"), Path(system.judges.root)]
     assert not any(path.exists() for path in left)
     shutil.rmtree(system.home)
 
@@ -337,3 +339,17 @@ def test_jobs_keep_within_a_container_s_limits(tmp_path, monkeypatch, membership
     monkeypatch.setattr(machine, "MEMBERSHIP", tmp_path / "in")
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(16))
     assert default_jobs(Limits(memory_mb=1)) == jobs
+
+
+@linux_only
+def test_jail_is_made_wherever_python_is_installed(tmp_path, monkeypatch):
+    from autograder.sandbox import jail
+
+    def mirror_a_python(self, path, *, deep):
+        for top in ("work", "workspace", "app", "opt", "home", "tmp"):
+            (tmp_path / top / ".venv").mkdir(parents=True, exist_ok=True)
+
+    monkeypatch.setattr(jail._Mirror, "_add", mirror_a_python)
+    jail._Mirror(tmp_path).fill(known_as=Path("/work/cache/jail"))
+    assert (tmp_path / jail.WORKPLACES).stat().st_mode & 0o777 == 0o711
+    assert (tmp_path / "work").stat().st_mode & 0o777 == 0o755

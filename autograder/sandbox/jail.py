@@ -30,6 +30,8 @@ DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 # No distribution gives out these ids.
 USERS = range(60706, 61184)
 MOST_THREADS = 512
+# This lies at the jail's top, beside the path to Python, which may begin with any common name.
+WORKPLACES = ".ensemble-labs-workplaces"
 
 
 def workplace() -> Path:
@@ -39,7 +41,7 @@ def workplace() -> Path:
         with suppress(FileExistsError, PermissionError):  # Only code that opens one would miss it.
             os.mknod(f"{jail}{device}", stat.S_IFCHR, os.stat(device).st_rdev)
             os.chmod(f"{jail}{device}", 0o666)
-    place = Path(tempfile.mkdtemp(dir=jail / "work"))
+    place = Path(tempfile.mkdtemp(dir=jail / WORKPLACES))
     place.chmod(0o711)
     return place
 
@@ -112,7 +114,7 @@ class _Mirror:
             os.makedirs(f"{self.root}{folder}", exist_ok=True)
         # scikit-learn reads this to find libraries whose threads it can limit. Ours have one.
         Path(self.root, "proc/self/maps").touch()
-        os.mkdir(f"{self.root}/work", 0o711)
+        os.mkdir(f"{self.root}/{WORKPLACES}", 0o711)
         os.symlink("/", f"{self.root}{known_as}")
         os.umask(mask)
 
