@@ -37,6 +37,7 @@ Answers = dict[str, dict[str, str]]
 CORES = len(os.sched_getaffinity(0))
 CHANCE_RIGHT = 0.7
 STOCK_STUDENTS = 3  # Stock nbgrader grades one at a time, and takes long over each.
+TOO_GOOD = "learns-from-other-rows"  # The one sample that is meant to need attention.
 GRADE = "ensemble-labs grade"
 STOCK_CONFIG = 'c = get_config()\nc.CourseDirectory.course_id = "ensemble-labs"\n'
 
@@ -62,17 +63,18 @@ class Cost(NamedTuple):
 
 
 def timed(lab: Lab, command: str) -> Cost:
-    return cost_of([*command.split(), lab.name], lab.course.root)
+    may_flag = any(sample.name == TOO_GOOD for sample in samples(lab.name))
+    return cost_of([*command.split(), lab.name], lab.course.root, may_flag=may_flag)
 
 
-def cost_of(command: list[str], folder: Path) -> Cost:
+def cost_of(command: list[str], folder: Path, *, may_flag: bool = False) -> Cost:
     start, before, own_cpu, peak = time.perf_counter(), sum(os.times()[2:4]), 0, 0
     quiet = subprocess.DEVNULL
     process = psutil.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
     while process.poll() is None:
         own_cpu, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
         time.sleep(0.05)
-    if process.returncode not in (0, NEEDS_ATTENTION):  # A sample of lab 06 is too good.
+    if process.returncode and not (may_flag and process.returncode == NEEDS_ATTENTION):
         sys.exit(f"`{' '.join(command)}` exited with {process.returncode}")
     return Cost(time.perf_counter() - start, sum(os.times()[2:4]) - before, own_cpu, peak / 2**20)
 
@@ -103,8 +105,9 @@ def copy_of(lab: Lab, name: str, answers: Answers) -> Lab:
     return copy
 
 
-def differences(ours: Scores, other: Scores) -> int:
-    return sum(ours[student][test] != one[test] for student, one in other.items() for test in one)
+def differences(ours: Scores, other: Scores, students: Answers) -> int:
+    """A student who is missing from either is an error."""
+    return sum(ours[one][test] != other[one][test] for one in students for test in ours[one])
 
 
 def compare(lab: Lab, size: int) -> None:
@@ -119,10 +122,9 @@ def compare(lab: Lab, size: int) -> None:
     one = timed(serial, f"{GRADE} --jobs 1").seconds / size
     least, scores = floor(lab, answers)
     least /= size
-    differ = ", ".join(
-        str(differences(recorded(ours), other))
-        for other in (recorded(stock), recorded(serial), scores)
-    )
+    graded = recorded(ours)
+    others = (recorded(stock), few), (recorded(serial), answers), (scores, answers)
+    differ = ", ".join(str(differences(graded, *other)) for other in others)
     ratios = f"{slow / fast:.0f}× | {slow / one:.0f}× | {fast / least:.2f}×"
     print(
         f"| {lab.name} | {slow:.2f} | {fast:.2f} | {one:.2f} | {least:.2f} | {ratios} | {differ} |",
