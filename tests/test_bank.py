@@ -13,6 +13,7 @@ from autograder.lab.cells import exercise_of, grade_id, role
 from autograder.lab.recording import Recorder
 from autograder.lab.shipped import lab_names, own_files
 from autograder.paths import SOLUTIONS
+from classroom import sample as sample_code
 from labkit.checking.notebook import judge_here
 from labkit.verdict import GENERIC
 
@@ -111,8 +112,10 @@ def test_every_mutant_is_killed_or_equivalent():
 )
 def test_wrong_vote_neither_costs_nor_earns_a_wrong_bagger_its_parity(name, has_parity):
     lab, bagger = "03_mcbagging", "McBaggingClassifier"
-    own = next(one.code for one in of(lab, bagger, False) if one.name == name)
-    vote = next(one.code for one in of(lab, "majority_vote", False) if "median" in one.name)
+    own, vote = (
+        sample_code(lab, bagger, name),
+        sample_code(lab, "majority_vote", "median-of-labels"),
+    )
     suite = suite_of(lab)
     for answers in ({bagger: own}, {bagger: own, "majority_vote": vote}):
         found = judge_here(suite.hidden[bagger, "parity"], suite, rehearsal.load(lab, answers))

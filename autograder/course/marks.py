@@ -27,9 +27,14 @@ class Marks:
     penalties: dict[str, float] = field(default_factory=dict)
 
     @property
+    def set_by_total(self) -> set[str]:
+        """The cells over which a total that was set by command is spread."""
+        return {key for key, note in self.by_hand.items() if note.reason and not note.scope}
+
+    @property
     def has_total_set(self) -> bool:
         """The exercises' scores are then only shares of that total, and say nothing of the work."""
-        return any(note.reason and not note.scope for note in self.by_hand.values())
+        return bool(self.set_by_total)
 
     @property
     def raw(self) -> float:

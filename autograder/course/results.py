@@ -85,8 +85,7 @@ def _changed(
         # A task has no cell of its own to answer in, so any change may be to its answer.
         if differ.intersection(exercise.names) or now.answers.keys().isdisjoint(exercise.names):
             differ.update(exercise.names)
-    overridden = {key for key, note in marks.by_hand.items() if note.reason and not note.scope}
-    return differ | overridden
+    return differ | marks.set_by_total
 
 
 def _write_autograded(lab: Lab, student: str, result: Result) -> None:

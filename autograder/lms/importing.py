@@ -1,7 +1,7 @@
 """Puts a download into submitted/, and says what became of every file in it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -117,11 +117,12 @@ def _refuse_another_lab(lab: Lab, uploads: list[list[Placed]], path: Path, layou
         named = re.compile(rf"\b({'|'.join(re.escape(n.lower()) for n in (assignment, *stems))})\b")
         return sum(bool(named.search(files)) for files in names)
 
-    likeliest = max(lab.course.assignments(), key=count)
-    if not count(lab.name) and count(likeliest) > max(1, len(uploads) / 2):
+    counts = Counter({assignment: count(assignment) for assignment in lab.course.assignments()})
+    ((likeliest, most),) = counts.most_common(1)
+    if not counts[lab.name] and most > max(1, len(uploads) / 2):
         raise UserError(
             printable(
-                f"{path} looks like the download of {likeliest}: {count(likeliest)} of its "
+                f"{path} looks like the download of {likeliest}: {most} of its "
                 f"{len(uploads)} students' files are named after that, and none after {lab.name}. "
                 f"Nothing was written. If it is the right one, add --layout {layout}."
             )

@@ -31,9 +31,9 @@ class Diagnosis:
         index, tell = (spent if any(spent) else self.failed).index(True), self.method.tell
         case, outcome = self.cases[index], self.outcomes[index]
         trial.given = tell(**case.inputs) if tell else show_call(trial.exercise, case.inputs)
-        if outcome.is_out_of_memory:
+        if outcome.error and outcome.is_out_of_memory:
             # The cases after it were not tried, so no cause or pattern can be claimed.
-            outcome.result()
+            raise outcome.error
         trial.cause = self._only_fit(self.comparison.table)
         if outcome.error:
             trial.detail = "" if trial.cause else self.pattern

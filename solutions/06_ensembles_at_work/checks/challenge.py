@@ -117,10 +117,11 @@ def _commonest_error(labels: np.ndarray, y: np.ndarray) -> str:
         return f"{strange:,} of its predictions are not labels from 1 to 7."
     pairs, counts = np.unique(np.c_[y, labels][labels != y].astype(int), axis=0, return_counts=True)
     true, named = pairs[counts.argmax()]
+    common = float(np.mean(labels <= 2))
     return (
-        f"It names type 1 or 2 for {np.mean(labels <= 2):.0%} of the patches, and they cover "
+        f"It names type 1 or 2 for {common:.0%} of the patches, and they cover "
         f"{np.mean(y <= 2):.0%}. Its commonest error, on {counts.max():,} patches, is to take type "
-        f"{true} for type {named}.{BACKWARDS * bool(np.mean(labels <= 2) < 0.5)}"
+        f"{true} for type {named}.{BACKWARDS * (common < 0.5)}"
     )
 
 
