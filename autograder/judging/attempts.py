@@ -3,15 +3,15 @@
 The first attempt runs the notebook as written. Later ones are only for tests that are not earned
 yet, and can only add points. A test is earned when both of its halves pass in one attempt.
 
-An attempt is at least two runs, each in a kernel of its own. The first takes the visible halves of
-the tests. Only later ones see a hidden input, and nothing that they print or write is kept.
+An attempt first runs the whole notebook with the visible halves of the tests. Only when that is
+over does a kernel see a hidden input, and nothing that it prints or writes from then on is kept.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from autograder.judging.job import Code, Report, Step, Test, Tried
+from autograder.judging.job import Code, Report, Step, Test, Tried, last_change
 from autograder.judging.run import Context, Place, Run
 from autograder.sandbox.troubles import UNDEFINED
 
@@ -192,6 +192,8 @@ class _Attempt:
         # The visible halves by place, and those of the attempt that this one repeats.
         self.visible: dict[Place, Tried] = {}
         self.earlier: dict[Place, Tried] = {}
+        # The hidden halves that have been taken, by place.
+        self.hidden: dict[Place, Tried] = {}
         # What came of each test, by name.
         self.tries: dict[str, Tried] = {}
         self.visible_passes: dict[str, dict[str, Any]] = {}
@@ -206,19 +208,15 @@ class _Attempt:
 
     def go(self, *, keep_outputs: bool = False) -> None:
         """Run the attempt, and fill in `tries` and `visible_passes`."""
-        goes_back = self.is_repaired and not self.stand_ins
-        self.run.go(keep_outputs=keep_outputs, more=self._lacked_a_name if goes_back else list)
+        more = self._lacked_a_name if self.is_repaired and not self.stand_ins else list
+        self.run.go(keep_outputs=keep_outputs, more=more, afterwards=self._hidden_in_this_kernel)
+        self.hidden |= self._hidden(self._awaiting_hidden())
         self.tries = {place[1].name: tried for place, tried in self.visible.items()}
-        passes: dict[Test, list[Place]] = {}
-        for place, tried in self.visible.items():
-            if tried.passed:
-                passes.setdefault(place[1], []).append(place)
-        together = self._hidden([found[0] for test, found in passes.items() if test.hidden])
-        for test, places in passes.items():
+        for test, places in self._passes().items():
             self.tries[test.name] = first = self.visible[places[0]]
             self.visible_passes[test.name] = first.verdict
             if test.hidden:
-                self.tries[test.name] = self._best_hidden(places, together.get(places[0]))
+                self.tries[test.name] = self._best_hidden(places, self.hidden.get(places[0]))
 
     def code(self) -> list[tuple[int, Code]]:
         """Return the steps that are code, with their numbers."""
@@ -250,6 +248,32 @@ class _Attempt:
             return []
         self.start, self.lacking = len(self.run.steps), len(code)
         return [*code, *tests]
+
+    def _passes(self) -> dict[Test, list[Place]]:
+        """Return the places at which each test's visible half passed."""
+        passes: dict[Test, list[Place]] = {}
+        for place, tried in self.visible.items():
+            if tried.passed:
+                passes.setdefault(place[1], []).append(place)
+        return passes
+
+    def _awaiting_hidden(self) -> list[Place]:
+        firsts = (places[0] for test, places in self._passes().items() if test.hidden)
+        return [place for place in firsts if place not in self.hidden]
+
+    def _hidden_in_this_kernel(self) -> None:
+        """Save running the notebook again for tests below which it has only defined new names.
+
+        Only a pass counts here. Any other result may come from what a later check left behind.
+        """
+        session, changed = self.run.session, last_change(self.run.steps)
+        for place in self._awaiting_hidden():
+            if session.stopped or session.watch.meter.has_background_work():
+                return
+            if place[0] > changed:
+                tried = self.run.examine(place[1], hidden=True, stand_ins=self.stand_ins)
+                if tried.passed:
+                    self.hidden[place] = tried
 
     def _best_hidden(self, places: list[Place], tried: Tried | None) -> Tried:
         """The other hidden halves may have left a trace, so one that failed is tried alone."""

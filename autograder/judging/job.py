@@ -1,5 +1,6 @@
 """What a judge is given, and what it reports. Plain data, so that it can travel."""
 
+import builtins
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -45,6 +46,8 @@ class CodePart:
     text: str
     is_harmless: bool = False
     is_needed: bool = False
+    is_import: bool = False
+    binds: frozenset[str] = frozenset()
 
     @property
     def is_spare(self) -> bool:
@@ -94,6 +97,27 @@ class Code:
 
 
 Step = Code | Test
+
+
+def last_change(steps: list[Step]) -> int:
+    """Return the number of the last step that does more than run checks or define new names."""
+    names, imports, last = set(vars(builtins)), set[str](), -1
+
+    def only_adds(part: CodePart) -> bool:
+        is_repeated = part.text.strip() in imports
+        is_new = part.is_harmless and bool(part.binds) and names.isdisjoint(part.binds)
+        names.update(part.binds)
+        if part.is_import:
+            imports.add(part.text.strip())
+        return is_new or is_repeated
+
+    for number, step in enumerate(steps):
+        if isinstance(step, Test):
+            adds = [isinstance(part, Check) for part in (*step.visible, *step.hidden)]
+        else:
+            adds = [only_adds(part) for part in step.parts] or [not step.source]
+        last = last if all(adds) else number
+    return last
 
 
 @dataclass(frozen=True)

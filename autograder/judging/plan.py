@@ -66,7 +66,7 @@ def code_step(cell: int, source: str, needed: Container[str] = ()) -> Code:
 
 
 def _code_part(part: Statement, needed: Container[str]) -> CodePart:
-    return CodePart(part.text, part.is_harmless, part.key in needed)
+    return CodePart(part.text, part.is_harmless, part.key in needed, part.is_import, part.binds)
 
 
 def _needed_statements(work: Work) -> set[str]:

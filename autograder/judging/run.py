@@ -78,8 +78,17 @@ class Run:
         self.went_on: dict[Place, bool] = {}
         self.done = 0
 
-    def go(self, *, keep_outputs: bool = False, more: Callable[[], list[Step]] = list) -> None:
-        """Run the steps. At their end, `more` may give further ones for the same kernel."""
+    def go(
+        self,
+        *,
+        keep_outputs: bool = False,
+        more: Callable[[], list[Step]] = list,
+        afterwards: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Run the steps. At their end, `more` may give further ones for the same kernel.
+
+        If that kernel is still there after the last step, `afterwards` may use it.
+        """
         job = self.context.job
         self.room = int(self.limits.output_mb * MB) if keep_outputs else 0
         while self.done < len(self.steps) and self.seconds_left > 0:
@@ -88,6 +97,8 @@ class Run:
             ) as self.session:
                 self._from_the_top(more)
                 self.seconds_left -= self.session.watch.spent
+                if not self.session.stopped:
+                    afterwards()
         self.context.ran_out_of_time |= self.seconds_left <= 0
 
     def _from_the_top(self, more: Callable[[], list[Step]]) -> None:

@@ -210,7 +210,7 @@ def _damage(work: Work) -> list[str]:
         for answer in found
     ]
     copies = [piece.copy_of.place for piece in work.pieces if piece.copy_of]
-    layout = [piece.after for piece in work.pieces if piece.copy_of and not work.is_outdated]
+    layout = [] if work.is_outdated else [piece.after for piece in work.pieces if piece.copy_of]
     edited = {piece.named for piece in work.pieces if not piece.copy_of} - set(copies)
     found = {
         "Code that was split across cells was joined up again.": any(

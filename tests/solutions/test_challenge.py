@@ -191,6 +191,13 @@ def test_a_model_that_was_fitted_beforehand_keeps_its_points_but_needs_attention
     assert points == [2, 0, 0] and "wrong labels" in reason
 
 
+@pytest.mark.slow
+def test_one_model_object_that_every_call_refits_is_scored_on_the_true_labels():
+    model = "Leaning(shared.fit(X[np.arange(6000)], y[:6000]))"
+    scored, points = entered(ENTRY.format(model) + "shared = trees()")
+    assert (points[0], scored.attention) == (2, [])
+
+
 def test_a_model_that_refuses_other_labels_needs_attention():
     found = first_step("Leaning(trees().fit(X, y)) if np.array_equal(y, y_train) else 1 / 0")
     assert found.status == "passed" and "not tested" in found.doubt

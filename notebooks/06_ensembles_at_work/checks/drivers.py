@@ -17,8 +17,11 @@ from labkit.doubles.factories import Factory, Notes, rows_and_targets, table
 from labkit.guide import history
 
 Report = dict[str, Any]
-# The challenge's reports, each with all that it depended on. They stay in the student's process.
-_kept: dict[Any, tuple[list[Any], dict[str, Any]]] = {}
+# The challenge's reports, by labels and rows, and the notebook's state when they were made.
+_reports: dict[tuple[bytes, bytes], Report] = {}
+_made_in: list[Any] = []
+# Only the latest model is kept, by its labels, since an answer may refit one object every time.
+_latest: dict[bytes, Any] = {}
 
 
 class Rule(ClassifierMixin, BaseEstimator):
@@ -126,18 +129,23 @@ def leaks(answer: Callable[..., Any], k: int, X: np.ndarray, y: np.ndarray, fold
 
 def watch_build_model(
     answer: Callable[..., Any], labels: np.ndarray, rows: np.ndarray, afresh: bool
-) -> dict[str, Any]:
+) -> Report:
     """Report the predictions for `rows` of a model of the first training rows, with these labels.
 
-    Unless it is wanted `afresh`, a report is used again while the notebook stays as it is. So the
-    checks of all three steps share one fit.
+    Unless it is wanted `afresh`, a fit is used again while the notebook stays as it is. So the
+    checks of all three steps share one.
     """
-    key = labels.tobytes(), rows.tobytes()
-    before, now = _kept.get(key, ([], {}))[0], _state(answer)
-    if afresh or len(before) != len(now) or not all(map(operator.is_, before, now)):
-        _kept.pop(key, None)
-        _kept[key] = now, _fit_and_predict(answer, labels, rows)
-    return _kept[key][1]
+    key, now = (labels.tobytes(), rows.tobytes()), _state(answer)
+    if len(_made_in) != len(now) or not all(map(operator.is_, _made_in, now)):
+        _made_in[:] = now
+        _reports.clear()
+        _latest.clear()
+    if afresh:
+        _reports.pop(key, None)
+        _latest.clear()
+    if key not in _reports:
+        _reports[key] = _fit_and_predict(answer, labels, rows)
+    return _reports[key]
 
 
 def _state(answer: Callable[..., Any]) -> list[Any]:
@@ -145,12 +153,12 @@ def _state(answer: Callable[..., Any]) -> list[Any]:
     return [answer, history.era, *(value for name, value in variables.items() if name[0] != "_")]
 
 
-def _fit_and_predict(
-    answer: Callable[..., Any], labels: np.ndarray, rows: np.ndarray
-) -> dict[str, Any]:
-    start = time.process_time()
-    model = answer(forest_split()[0][: len(labels)], labels)
-    if isinstance(model, type):
+def _fit_and_predict(answer: Callable[..., Any], labels: np.ndarray, rows: np.ndarray) -> Report:
+    start, key = time.process_time(), labels.tobytes()
+    if key not in _latest:
+        _latest.clear()
+        _latest[key] = answer(forest_split()[0][: len(labels)], labels)
+    if isinstance(model := _latest[key], type):
         return {"returned": f"the class {model.__name__}, not an object of it"}
     if not hasattr(model, "predict"):
         kind = f"an object of type {type(model).__name__}"

@@ -61,10 +61,10 @@ def _training_labels() -> np.ndarray:
     return forest_split()[2]
 
 
-def predictions(trial: Trial, X: np.ndarray, *, step: str) -> np.ndarray:
-    """Return the labels that the student's model gives to `X`. The first step fits the model."""
+def predictions(trial: Trial, X: np.ndarray, *, afresh: bool) -> np.ndarray:
+    """Return the labels that the student's model gives to `X`, `afresh` from a new fit."""
     trial.given = f"build_model(X_train, y_train).predict(rows), for the check's {len(X):,} rows"
-    report = trial.watch(watch_build_model, _training_labels(), X.astype(np.int16), step == "step1")
+    report = trial.watch(watch_build_model, _training_labels(), X.astype(np.int16), afresh)
     if "labels" not in report:
         returned = report.get("returned")
         trial.fail(NO_RETURN if returned == "None" else NO_MODEL, "a fitted model", returned)
@@ -95,7 +95,7 @@ def on_the_sample(trial: Trial, step: str) -> None:
     X, y = _known_rows()
     # The real fit comes last, in case the answer refits a model that the notebook goes on using.
     misled = _misled(trial, FEW_ROWS, step)
-    labels = predictions(trial, X, step=step)
+    labels = predictions(trial, X, afresh=step == "step1")
     _require_credible(trial, labels == y)
     labels, y = labels[TEST_ROWS:], y[TEST_ROWS:]
     accuracy = float(np.mean(labels == y))

@@ -32,7 +32,7 @@ def _unseen() -> tuple[np.ndarray, np.ndarray]:
 def on_unseen_patches(trial: Trial, step: str) -> None:
     """Fail unless the model reaches the step, less the allowance, on the unseen patches."""
     X, y = _unseen()
-    accuracy = float(np.mean(predictions(trial, X, step=step) == y))
+    accuracy = float(np.mean(predictions(trial, X, afresh=False) == y))
     trial.measure = accuracy if step == "step1" else None
     doubt_if_beyond(trial, accuracy, CEILING, "the unseen patches")
     if accuracy < round(STEPS[step] - ALLOWANCE, 3):
