@@ -1,7 +1,9 @@
 """Makes the checkout's .venv from pinned versions. It needs nothing but Python itself."""
 
+import compileall
 import hashlib
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -20,15 +22,18 @@ def prepare(requirements: str) -> str:
     stamp = VENV / f"{requirements}.installed"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
         return str(PYTHON)
-    print(f"Installing into {VENV}. This takes a minute or two, once.", flush=True)
+    print(f"Installing into {VENV}. This takes about a minute, once.", flush=True)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip += ["--no-deps", "--no-compile"]  # The pins list all that is wanted.
     steps = [
         [sys.executable, "-m", "venv", str(VENV)],
         [*pip, "--only-binary=:all:", "-r", str(ROOT / requirements)],
-        [*pip, "--no-deps", "--editable", str(ROOT)],
+        [*pip, "--editable", str(ROOT)],
     ]
     for step in steps:
         if subprocess.call(step):
             sys.exit("Setting up .venv failed, for the reason above. Fix that, and run this again.")
+    # pip would do this on one core, and for the libraries' own tests too.
+    compileall.compile_dir(VENV, rx=re.compile(r"site-packages.*\btests\b"), quiet=2, workers=0)
     stamp.write_text(digest)
     return str(PYTHON)

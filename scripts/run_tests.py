@@ -6,6 +6,8 @@ import sys
 
 from environment import ROOT, prepare
 
+MOST_WORKERS = 4
+
 
 def run(*arguments: str, **variables: str) -> None:
     """Run a tool of .venv, with more environment variables, and exit if it fails."""
@@ -21,4 +23,6 @@ if __name__ == "__main__":
     # Every lab has a package called `checks`, so each needs a run of its own.
     for checks in sorted(ROOT.glob("solutions/*/checks")):
         run("mypy", "--package", "checks", MYPYPATH=str(checks.parent))
-    run("pytest", "-q", "--numprocesses=auto", "--maxprocesses=4", *sys.argv[1:])
+    # The extra worker uses the time in which others wait for a browser or a time limit.
+    workers = min((os.cpu_count() or 1) + 1, MOST_WORKERS)
+    run("pytest", "-q", f"--numprocesses={workers}", *sys.argv[1:])

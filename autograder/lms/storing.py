@@ -3,11 +3,10 @@
 Zips are unpacked, and each attempt is laid over the last. What they replace moves to replaced/.
 """
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
@@ -111,7 +110,8 @@ def _flatten(files: Files) -> Files:
     folders = [
         PurePosixPath(name).parts[:-1] for name in files if is_notebook(name) and name[0] != "."
     ]
-    prefix = "".join(f"{part}/" for part in os.path.commonprefix(folders))
+    shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*folders))
+    prefix = "".join(f"{parts[0]}/" for parts in shared)
     lifted = {name.removeprefix(prefix): content for name, content in files.items()}
     return lifted if len(lifted) == len(files) else files
 

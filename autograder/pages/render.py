@@ -23,14 +23,19 @@ def _python(code: str) -> Markup:
     return Markup(highlight(code, _LEXER, _FORMATTER))
 
 
-_pages = Environment(
-    loader=PackageLoader("autograder.pages"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+def templates_of(package: str) -> Environment:
+    """Return an environment for a package's templates/ folder."""
+    return Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+
+
+_pages = templates_of("autograder.pages")
 _pages.filters |= {
     "python": _python,
     "markdown": lambda text, pictures=(): Markup(markdown(text, dict(pictures))),

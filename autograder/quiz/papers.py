@@ -6,11 +6,10 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from random import Random
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from autograder.course.course import Assignment
 from autograder.errors import UserError
 from autograder.files import write_whole
+from autograder.pages.render import templates_of
 from autograder.quiz.loading import QUIZ_FILE, errors_reported, load_solvers
 from autograder.quiz.questions import FEWEST_MISTAKES, Solved, Solver, differ, is_friendly, written
 
@@ -20,6 +19,9 @@ MOST_DRAWS = 20_000
 LETTERS = "ABC"
 # The key is written first, so that there are never papers without one.
 PAGES = ("key", "papers")
+
+_templates = templates_of("autograder.quiz")
+_templates.filters["written"] = written
 
 
 @dataclass(frozen=True)
@@ -115,12 +117,5 @@ def _gives_away(other: Item, item: Item) -> bool:
 
 
 def _render(template: str, labs: list[str], papers: list[Paper], code: str) -> str:
-    pages = Environment(
-        loader=PackageLoader("autograder.quiz"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters["written"] = written
-    return pages.get_template(template).render(labs=labs, papers=papers, code=code, letters=LETTERS)
+    page = _templates.get_template(template)
+    return page.render(labs=labs, papers=papers, code=code, letters=LETTERS)
