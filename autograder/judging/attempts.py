@@ -268,7 +268,7 @@ class _Attempt:
         """
         session, changed = self.run.session, last_change(self.run.steps)
         for place in self._awaiting_hidden():
-            if session.stopped or session.watch.meter.has_background_work():
+            if session.stopped or session.is_crowded():
                 return
             if place[0] > changed:
                 tried = self.run.examine(place[1], hidden=True, stand_ins=self.stand_ins)

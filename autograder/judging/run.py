@@ -29,7 +29,7 @@ GRACE_SHARE, LEAST_GRACE_SECONDS = 1 / 30, 0.3
 A_CELL = ""
 # Ways in which a test may fail through a limit that other code broke.
 IN_A_CELL = ("limit", "in one of its cells")
-BESIDE_OTHER_WORK = ("limit", "while other threads or processes of the notebook ran")
+BESIDE_OTHER_WORK = ("limit", "while other threads, processes or timers of the notebook ran")
 GIVEN_LESS_TIME = ("limit", "in other code, which left a test less time")
 
 
@@ -170,7 +170,7 @@ class Run:
         """Run one half of a test now, with the reference's helpers of the names in `stand_ins`."""
         context, session = self.context, self.session
         assert context.examiner
-        was_crowded = session.watch.meter.has_background_work()
+        was_crowded = session.is_crowded()
         with self._apart_from_the_cell() as earlier:
             try:
                 with self._allowing(test.exercise):

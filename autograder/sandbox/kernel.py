@@ -106,6 +106,7 @@ class Kernel:
         self.wire, self.shell, self.pid = wire, Shell.instance(), os.getpid()
         self.shell.move_in(os.getcwd())
         self.host: Any = None
+        self.idle_threads = threading.active_count()
         # A cell may ask for a check. A check, or a test that was asked for, may not.
         self.depth = 0
         self.formatter = cast(Any, self.shell.display_formatter)
@@ -146,6 +147,7 @@ class Kernel:
         return reply | {
             "troubles": list(filter(None, map(trouble_behind, latest))),
             "limit": next(filter(None, map(limit_behind, latest)), reply.get("limit", "")),
+            "is_crowded": threading.active_count() > self.idle_threads or _has_a_timer(),
         }
 
     def _notify(self, subject: str, value: Any) -> None:
@@ -194,6 +196,12 @@ class Kernel:
             "is_false": value is False or value is np.False_,
             "value": _number(value),
         }
+
+
+def _has_a_timer() -> bool:
+    """Whether a signal is due, as after `signal.alarm`. Windows has no such timers."""
+    timers = [value for name, value in vars(signal).items() if name.startswith("ITIMER_")]
+    return any(signal.getitimer(timer)[0] for timer in timers)
 
 
 def _number(value: Any) -> float | None:

@@ -51,7 +51,7 @@ class Session:
         self.stopped = self.limit = self.fault = ""
         self.troubles: list[Trouble] = []
         self.on_line: Callable[[int], None] = lambda line: None
-        self.has_tried_the_disk = False
+        self.has_tried_the_disk = self.said_crowded = False
         wire.on_notice = self._take_notice
 
     def exchange(
@@ -73,7 +73,13 @@ class Session:
             self.troubles = list(dict.fromkeys([*self.troubles, *found]))[:20]
             if reply["limit"] in ("memory", "file", "output"):
                 self.limit = reply["limit"]
+            self.said_crowded = reply.get("is_crowded") is True
         return reply
+
+    def is_crowded(self) -> bool:
+        """Return whether the notebook has left threads, processes or timers running."""
+        # The meter cannot see a timer, or a thread that has just ended the whole kernel.
+        return self.said_crowded or self.watch.meter.has_background_work()
 
     def run(self, code: str, *, room: int, **options: Handler) -> Ran:
         """Run a cell, and keep up to `room` characters of its outputs."""

@@ -71,6 +71,16 @@ def test_scratch_cells_that_break_limits_never_lower_a_score_without_a_flag(seed
     assert earned(scored) == FULL or scored.attention
 
 
+@pytest.mark.parametrize(
+    "timer", ["signal.alarm(500)", "signal.setitimer(signal.ITIMER_PROF, 500)"]
+)
+def test_crash_in_an_answer_while_a_timer_runs_needs_attention(timer):
+    crashing = weight("", "0.5", "os._exit(0)")
+    assert judged(crashing).attention == []
+    (reason,) = judged(with_cell(f"import signal\n{timer}", "weighted_error", crashing)).attention
+    assert "timers" in reason
+
+
 def assert_full(nb, **limits):
     scored = judged(nb, **limits)
     assert (earned(scored), scored.attention) == (FULL, [])
