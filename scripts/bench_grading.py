@@ -28,7 +28,6 @@ from autograder.course.course import Assignment, Course
 from autograder.course.folders import CONFIG_FILE
 from autograder.grades.gradebook import AssignmentBook
 from autograder.lab import rehearsal
-from autograder.lab.bank import samples
 from autograder.lab.shipped import lab_names
 from autograder.paths import PACKAGE
 from labkit import data
@@ -43,12 +42,11 @@ STOCK_CONFIG = 'c = get_config()\nc.CourseDirectory.course_id = "ensemble-labs"\
 
 
 def simulate(lab: Assignment, size: int) -> Answers:
-    """Distinct submissions. The one sample that predicts row by row would swamp every column."""
+    """Return a class in which no two students have the same answers."""
     rng, found = random.Random(0), list[dict[str, str]]()
-    slow = {sample.code for sample in samples(lab.name) if sample.name == "row-by-row"}
     while len(found) < size:
         answers = random_answers(lab, rng, CHANCE_RIGHT)
-        if answers not in found and not slow & set(answers.values()):
+        if answers not in found:
             found.append(answers)
     return {f"student{number:03}": answers for number, answers in enumerate(found, 1)}
 

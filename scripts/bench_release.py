@@ -13,9 +13,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from autograder.batch.demo import answered
+from autograder.batch.demo import answered, usual_samples
 from autograder.files import write_whole
-from autograder.lab.bank import samples
 from autograder.lab.notebooks import notebook_bytes, read_notebook
 from autograder.lab.rehearsal import reference_answers
 from bench_grading import CHANCE_RIGHT, Cost, cost_of
@@ -54,8 +53,8 @@ class Version:
 
 
 def mixed_class(lab: str, size: int) -> list[Answers]:
-    """Return answers from the bank, less the one sample so slow that it would swamp the rest."""
-    rng, bank = random.Random(0), [s for s in samples(lab) if s.name != "row-by-row"]
+    """Return answers from the bank, each right with the same chance."""
+    rng, bank = random.Random(0), usual_samples(lab)
 
     def draw(exercise: str) -> str:
         right = rng.random() < CHANCE_RIGHT
@@ -79,7 +78,7 @@ def main() -> None:
     parser.add_argument("other", type=Path, help="a checkout whose .venv is set up")
     parser.add_argument("labs", nargs="*", help="default: all that the other one has")
     parser.add_argument("--students", type=int, default=30)
-    parser.add_argument("--repeats", type=int, default=1, help="the quickest run counts")
+    parser.add_argument("--repeats", type=int, default=3, help="the quickest run counts")
     args = parser.parse_args()
     print("| Lab | Class | Other, s | This, s | Ratio | Ratio of processor time | Other scores |")
     with tempfile.TemporaryDirectory() as folder:

@@ -14,7 +14,7 @@ from autograder.course.folders import CONFIG_FILE
 from autograder.course.workspace import make_folder
 from autograder.errors import UserError
 from autograder.files import write_whole
-from autograder.lab.bank import samples
+from autograder.lab.bank import Sample, samples
 from autograder.lab.cells import grade_id, role
 from autograder.lab.notebooks import read_notebook
 from autograder.lab.shipped import lab_names
@@ -50,9 +50,14 @@ def hand_in(lab: Assignment, student: str, answers: dict[str, str]) -> None:
     write_whole(lab.notebook("submitted", student), submission(lab, answers))
 
 
+def usual_samples(lab: str) -> list[Sample]:
+    """Return a lab's sample answers, less any that would take as long as the rest of a class."""
+    return [sample for sample in samples(lab) if sample.name != "row-by-row"]
+
+
 def random_answers(lab: Assignment, rng: random.Random, chance_right: float) -> dict[str, str]:
     """Return sample answers by exercise. Mistakes that are listed first are the commonest."""
-    answers, bank = {}, samples(lab.name)
+    answers, bank = {}, usual_samples(lab.name)
     for exercise in lab.exercises:
         right = rng.random() < chance_right
         codes = [s.code for s in bank if (s.exercise, s.right) == (exercise.name, right)]

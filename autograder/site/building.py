@@ -16,6 +16,7 @@ from nbconvert.filters import DataTypeFilter, Highlight2HTML
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
+from tqdm import tqdm
 
 from autograder.authoring.leaks import leaks
 from autograder.authoring.releasing import released_files
@@ -105,7 +106,8 @@ def _chosen(names: list[str], known: list[str]) -> list[str]:
 def run_labs(labs: list[SiteLab]) -> dict[str, NotebookNode]:
     """Return each lab's reference notebook with its outputs, by the lab's name."""
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as threads:
-        return dict(zip((lab.name for lab in labs), threads.map(_run, labs)))
+        runs = tqdm(threads.map(_run, labs), total=len(labs), unit="lab", disable=None, leave=False)
+        return {lab.name: run for run, lab in zip(runs, labs)}
 
 
 def _run(lab: SiteLab) -> NotebookNode:

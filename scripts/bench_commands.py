@@ -1,0 +1,79 @@
+"""Time each command that a user waits for, in the order of a term with a simulated class."""
+
+import argparse
+import compileall
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+from autograder.batch.demo import submission
+from autograder.commands.grade import NEEDS_ATTENTION
+from autograder.course.course import Course
+from autograder.paths import PACKAGE
+from labkit import data
+from simulated_writing import LAB, honest_class
+
+ELSEWHERE = ("--help", "start --no-launch", "demo", "site", "init course")
+BEFORE_THE_DEADLINE = (
+    "shorten 02_bagging_sweeps --core",
+    f"record {LAB}",
+    f"verify {LAB}",
+    f"handout {LAB}",
+    f"handout {LAB} --single-file",
+    f"gradescope {LAB}",
+    f"quiz {LAB} --versions 300",
+)
+AFTER_THE_DEADLINE = (
+    f"import {LAB} submissions.zip",
+    f"grade {LAB}",
+    f"grade {LAB}",
+    f"marks {LAB} --markers 2",
+    f"extend {LAB} 1001 --days 2",
+    f"report {LAB}",
+    f"export {LAB} --feedback feedback.zip",
+    "export",
+    "update",
+    "init ../next --from .",
+)
+
+
+def time_commands(commands: tuple[str, ...], folder: Path) -> None:
+    """Run the commands in a folder, and print a row of the table for each."""
+    for command in commands:
+        start = time.perf_counter()
+        program = [sys.executable, "-m", "autograder", *command.split()]
+        done = subprocess.run(program, cwd=folder, capture_output=True, text=True)
+        if done.returncode not in (0, NEEDS_ATTENTION):
+            sys.exit(f"`{command}` failed:\n{done.stdout}{done.stderr}")
+        print(f"| `{command}` | {time.perf_counter() - start:.1f} |", flush=True)
+
+
+def download(course: Path, size: int) -> None:
+    """Write the class's work as Canvas would."""
+    lab = Course.at(course).assignment(LAB)
+    with zipfile.ZipFile(course / "submissions.zip", "w") as archive:
+        for number, (student, answers) in enumerate(honest_class(lab, size).items(), 1):
+            name = f"{student}_{1000 + number}_{9000 + number}_{LAB}.ipynb"
+            archive.writestr(name, submission(lab, answers))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=300)
+    args = parser.parse_args()
+    for package in (PACKAGE, Path(data.__file__).parent):
+        compileall.compile_dir(package, quiet=1)
+    print("| Command | Seconds |")
+    with tempfile.TemporaryDirectory() as folder:
+        course = Path(folder, "course")
+        time_commands(ELSEWHERE, Path(folder))
+        time_commands(BEFORE_THE_DEADLINE, course)
+        download(course, args.students)
+        time_commands(AFTER_THE_DEADLINE, course)
+
+
+if __name__ == "__main__":
+    main()
