@@ -1,9 +1,7 @@
 """Makes the checkout's .venv from pinned versions. It needs nothing but Python itself."""
 
-import compileall
 import hashlib
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -33,7 +31,9 @@ def prepare(requirements: str) -> str:
     for step in steps:
         if subprocess.call(step):
             sys.exit("Setting up .venv failed, for the reason above. Fix that, and run this again.")
-    # pip would do this on one core, and for the libraries' own tests too.
-    compileall.compile_dir(VENV, rx=re.compile(r"site-packages.*\btests\b"), quiet=2, workers=0)
+    # pip would compile on one core, and the libraries' own tests too. Some of their files are
+    # not meant for this Python, so warnings and failures here mean nothing.
+    options = ["-qq", "-j0", "-x", r"site-packages.*\btests\b", str(VENV)]
+    subprocess.call([str(PYTHON), "-W", "ignore", "-m", "compileall", *options])
     stamp.write_text(digest)
     return str(PYTHON)
