@@ -108,8 +108,8 @@ def test_a_course_s_site_works_from_a_file_and_from_a_host(lab, page, tmp_path):
     expect(result := page.locator(".result img").first).to_be_hidden()
     page.get_by_text("Show the result").first.click()
     expect(result).to_be_visible()
-    handout = page.get_by_role("link", name="Download").get_attribute("href")
-    assert "by Friday" in nbformat.read(site / handout, 4).cells[1].source
+    expect(page.get_by_role("navigation")).to_contain_text(f"is {ADABOOST}.ipynb, in this")
+    assert "Shift+Enter" not in text
     assert len(asked) < 20  # The explorer's pictures wait until it is reached.
     explore(page)
     assert len(asked) > 60 and all(url.startswith("file:") for url in asked)
@@ -129,6 +129,9 @@ def test_a_course_s_site_works_from_a_file_and_from_a_host(lab, page, tmp_path):
         threading.Thread(target=host.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{host.server_port}/my site/{ADABOOST}.html")
         explore(page)
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download").click()
+        assert "by Friday" in nbformat.read(download.value.path(), 4).cells[1].source
         host.shutdown()
 
 
