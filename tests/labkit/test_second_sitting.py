@@ -150,17 +150,28 @@ def test_interrupted_check_says_where_it_was_and_can_be_run_again(sit):
 def test_summary_follows_the_checks_and_the_saved_answers(sit):
     sitting = sit(ADABOOST)
     shown = sitting.run("progress")
-    assert "0 of 23 points. Still to do: 10 of 10" in shown and "Unanswered" in shown
+    assert "0 of 23 points. Tasks still to do: 10 of 10" in shown and "Unanswered" in shown
     unscaled = "def reweight(w, a, y, p): return w * np.exp(-a * y * p)"
     sitting.write(weighted_error=sitting.right["weighted_error"], why_descent="Because.")
     sitting.write(reweight=unscaled)
     sitting.run("setup", "weighted_error", "weighted_error-value", "learner_weight", unscaled)
     shown = sitting.run("learner_weight-value", "reweight-shift", "reweight-normalised", "progress")
-    assert "4 of 23 points. Still to do: 8 of 10" in shown and "Answered" in shown
+    assert "4 of 23 points. Tasks still to do: 8 of 10" in shown and "Answered" in shown
     assert "✗  `reweight`  2 of 3" in shown and "`learner_weight`  0 of 2  Not written" in shown
     shown = sitting.run("def weighted_error(y, p, w): return 0", "progress")
     assert "2 of 23 points" in shown and "✗  `weighted_error`  0 of 2" in shown
     assert "✓  Question" not in shown and "Compare your answer" not in sitting.html
+
+
+@pytest.mark.slow
+def test_summary_does_not_count_a_pass_that_the_instructor_must_review(sit):
+    sitting = sit("06_ensembles_at_work")
+    sitting.write(
+        build_model="ready = ExtraTreesClassifier(10).fit(*data.forest_split()[::2])\n"
+        "def build_model(X, y): return ready"
+    )
+    shown = sitting.run("setup", "build_model", "progress")
+    assert "`build_model`  0 of 6  Your instructor would have to review it" in shown
 
 
 @pytest.mark.parametrize("change", ["def half(): return 1", "SETTINGS['half'] = 1"])

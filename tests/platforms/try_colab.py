@@ -59,7 +59,7 @@ def test_run_all_passes_every_check_of_a_finished_lab(on_colab, tmp_path, lab):
 
 @pytest.mark.parametrize("lab", lab_names())
 def test_run_all_reaches_the_end_of_a_blank_lab(on_colab, tmp_path, lab):
-    assert "Checks passed so far: 0 of" in shown(run_all(handout(lab), tmp_path), "progress")
+    assert "Your code so far: 0 of" in shown(run_all(handout(lab), tmp_path), "progress")
 
 
 @pytest.mark.parametrize("where", ["colab", "jupyterlab"])

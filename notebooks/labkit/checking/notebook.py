@@ -112,6 +112,8 @@ def summary() -> None:
             verdict = _run_check(exercise, prop, caller)
         if isinstance(verdict, notices.Notice):
             return "not run"
+        if verdict.status == "passed" and verdict.doubt:
+            return "doubted"
         cell = history.last_cell_for(exercise, caller.f_globals)
         is_edited = verdict.status == "passed" and cell and outline.lacks(cell)
         return "edited" if is_edited else verdict.status

@@ -80,6 +80,7 @@ class Correlation(Explorer):
         axes[0].set_yticks([0, 0.05, 0.1, 0.15, 0.2])
         (self.rho,) = axes[0].plot([], [], "o-", color=GREEN, markersize=4)
         self.curves = []
+        axes[1].set_ylabel("Error (logarithmic scale)")
         for ax in axes[1:]:
             ax.set(yscale="log", ylim=(0.12, 2.2))
             ax.set_yticks([0.15, 0.25, 0.5, 1, 2], ["0.15", "0.25", "0.5", "1", "2"])

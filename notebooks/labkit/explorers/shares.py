@@ -73,6 +73,7 @@ class ClassShares(Explorer):
         (self.here,) = right.plot([], [], "o", color="black", clip_on=False)
         self.truth = right.axvline(COMMON[0], color=GREY, linestyle="--")
         right.set(xlim=(0.26, 0.9), ylim=(0.5, 0.85), xlabel="Assumed share", ylabel="Accuracy")
+        right.set_title("Dashed: the true share", fontsize="medium", fontweight="normal")
         right.set_xticks([COMMON[0], COMMON[10], COMMON[-1]])
         for ax in (left, right):
             ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

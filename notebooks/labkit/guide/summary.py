@@ -17,6 +17,7 @@ MODEL_ANSWERS, FORMAT = ".model-answers.json", 1
 EXERCISE_STATES = {
     "not run": "Its cell, or one that it needs, has not run since Python started.",
     "not attempted": "Not written yet.",
+    "doubted": "Your instructor would have to review it. Run its checks to see why.",
     "failed": "A check fails. Run it to see why.",
     "broken": "A check has a fault. Tell your instructor.",
     "edited": "The code that last ran passes, but the saved notebook has other code. Run its cell, "
@@ -62,8 +63,9 @@ def summarise(
         text = "○ There is nothing to sum up. Save this notebook beside its `labkit` folder first."
         return {"text/html": with_code(text), "text/plain": text}
     left = sum(entry.is_left_to_do for entry in entries)
-    heading = f"Checks passed so far: {_points(entries)}. "
-    heading += f"Still to do: {left} of {len(entries)}." if left else "Nothing here is left to do."
+    heading = f"Your code so far: {_points(entries)}. "
+    still = f"Tasks still to do: {left} of {len(entries)}."
+    heading += still if left else "Nothing here is left to do."
     models = _model_answers(folder)
     comparisons = "".join(
         _comparison(entry.cell, models[entry.cell.grade_id])

@@ -63,7 +63,7 @@ def _training_labels() -> np.ndarray:
 
 def predictions(trial: Trial, X: np.ndarray, *, afresh: bool) -> np.ndarray:
     """Return the labels that the student's model gives to `X`, `afresh` from a new fit."""
-    trial.given = f"build_model(X_train, y_train).predict(rows), for the check's {len(X):,} rows"
+    trial.given = f"build_model(X_train, y_train).predict(rows), for {len(X):,} rows that we chose"
     report = trial.watch(watch_build_model, _training_labels(), X.astype(np.int16), afresh)
     if "labels" not in report:
         returned = report.get("returned")
@@ -176,11 +176,17 @@ def _next_thing_to_try(labels: np.ndarray, y: np.ndarray) -> str:
         return f"{strange:,} of its predictions are not labels from 1 to 7."
     named, real = np.mean(labels <= 2), np.mean(y <= 2)
     if named < 0.5:
-        advice = "If you correct for the shares, check that it favours the common types."
+        advice = (
+            "That is far too few. The model may be too simple: see hint 1. If you correct for the "
+            "shares, check that it favours the common types."
+        )
     elif named < real - 0.05:
-        advice = "That is too rarely. Correct for the real shares inside `predict`: see hint 2."
+        advice = (
+            "That is too few. If `predict` does not yet correct for the real shares, see hint 2. "
+            "If it does, the model's probabilities may be too close to 0 and 1: try more trees."
+        )
     elif named > real + 0.09:
-        advice = "That is too often. If you correct for the shares, do it only once."
+        advice = "That is too many. If you correct for the shares, do it only once."
     else:
         advice = (
             "That is about right, so what is left to improve is the model: its columns (hints 3 "
