@@ -19,7 +19,7 @@ from autograder.course.settings import Grading
 from autograder.errors import UserError, printable
 from autograder.grades import results
 from autograder.grades.gradebook import AssignmentBook
-from autograder.grades.standing import Standing, standing_of, standings, submission_digest
+from autograder.grades.standing import Standing, standing_of, standings, submission_digest, to_mark
 from autograder.judging.grading import conclude, prepare
 from autograder.judging.job import Postponed
 from autograder.judging.pools import Pool, open_pool
@@ -247,6 +247,11 @@ def needing_attention(result: ClassResult) -> list[str]:
     return lines
 
 
+def _to_mark_by_hand(assignment: Assignment, standing: Standing) -> set[str]:
+    unmarked = standing.scorecard.unmarked if standing.scorecard and standing.is_current else ()
+    return (assignment.worth.keys() & unmarked) | set(to_mark(assignment, standing))
+
+
 def summary(assignment: Assignment, result: ClassResult) -> str:
     """Return what `grade` says when it is done."""
     graded = [standing for standing in result.standings if standing.student in result.graded]
@@ -274,8 +279,11 @@ def summary(assignment: Assignment, result: ClassResult) -> str:
         lines.append(
             f"To let a flagged score stand: ensemble-labs grade {assignment.name} --accept ID"
         )
-    current = (each.scorecard for each in result.standings if each.scorecard and each.is_current)
-    if waiting := sum(len(assignment.worth.keys() & scorecard.unmarked) for scorecard in current):
+    if any(each.scorecard and each.scorecard.stale for each in result.standings):
+        lines.append(
+            "Work that changed after it was marked must be marked again, even if accepted."
+        )
+    if waiting := sum(len(_to_mark_by_hand(assignment, each)) for each in result.standings):
         lines.append(
             f"Answers to mark by hand: {waiting}. Run `ensemble-labs marks {assignment.name}`."
         )

@@ -131,7 +131,11 @@ class LabColumn:
                 self._left_out.append(f"{row.label}: {why}{stays}")
             else:
                 self._write(row, claims[row][0][0])
-        scale = "" if self.maximum else " The sheet has no maximum, so these are the lab's points."
+        scale = ""
+        if not self.maximum:
+            scale = " The sheet has no maximum, so these are the lab's points."
+        elif self.maximum != self.assignment.points:
+            scale = f" They are scaled from the lab's {self.assignment.points:g} points."
         return [
             f"Filled {len(self.filled)} score(s), out of {self.maximum or self.assignment.points:g}"
             f", into {self.sheet.heading(self.place)!r}.{scale}",

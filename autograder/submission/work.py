@@ -220,7 +220,10 @@ def _damage(work: Work) -> list[str]:
             unit.was_text for _, unit, _ in chosen
         ),
         "Answers that were not in their marked cells were found by name.": any(
-            unit.first.named != place or answer.unused for place, unit, answer in chosen
+            unit.first.named != place for place, unit, _ in chosen
+        ),
+        "Where an answer was defined more than once, the other definitions were left out.": any(
+            answer.unused for _, _, answer in chosen
         ),
         "Checks were put below the answers that they test.": layout != sorted(layout)
         or any(_comes_early(place, work) for place in work.checks),

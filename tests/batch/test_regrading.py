@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 from autograder import files
+from autograder.batch.grading import summary
 from autograder.errors import UserError
 from autograder.grades.gradebook import AssignmentBook
 from autograder.grades.results import accept
@@ -84,7 +85,8 @@ def test_manual_marks_survive_and_are_flagged_when_their_answer_changes(lab):
     )
 
     grade(lab, {"student01": notebook(why_descent="Second.")})
-    grade(lab, force=True)
+    said = summary(lab, grade(lab, force=True))
+    assert "must be marked again" in said and "Answers to mark by hand: 1." in said
     standing = results(lab)["student01"]
     assert "`why_descent` changed after it was marked by hand" in standing.reasons
     assert "`why_descent` changed after it was commented on" in standing.reasons

@@ -99,6 +99,7 @@ def test_sheet_in_each_form_that_a_spreadsheet_saves(lab, lms):
             expected.append(expected.pop(1))
         assert filled == kept(expected), name
         assert "Filled 2 score(s), out of 100" in said and "Changed" not in said, name
+        assert "scaled from the lab's 28 points" in said, name
 
 
 @pytest.mark.parametrize("lms", SYSTEMS)

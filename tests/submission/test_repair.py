@@ -140,6 +140,15 @@ FAIR = {
         FULL,
         "found by name",
     ),
+    "helper-spoilt-below-its-check": (
+        with_cell(
+            STUB,
+            "learner_weight-value",
+            notebook(adaboost=sample(ADABOOST, "adaboost", "with-the-helpers")),
+        ),
+        FULL,
+        "defined more than once",
+    ),
     "answer-in-a-fence": (
         with_cell(
             f"Mine:\n```python\n{RIGHT}\n```", nb=notebook(learner_weight=STUB), kind="markdown"
