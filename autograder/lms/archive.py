@@ -8,10 +8,11 @@ import time
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from autograder.errors import UserError
@@ -145,3 +146,9 @@ def _within_limits(entries: Iterator[Entry], path: Path) -> list[Entry]:
                 "which is the limit. Nothing was imported."
             )
     return [entry for entry in found if not entry.is_clutter()]
+
+
+def shared_start(paths: Iterable[Sequence[str]]) -> tuple[str, ...]:
+    """Return the parts with which all of these begin."""
+    alike = takewhile(lambda parts: len(set(parts)) == 1, zip(*paths))
+    return tuple(parts[0] for parts in alike)

@@ -1,6 +1,5 @@
 """Decides from all of a download's names which LMS made it, and whose each file is, or refuses."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +7,7 @@ from dataclasses import replace
 from autograder.course.course import Assignment
 from autograder.course.upload import Upload
 from autograder.errors import UserError, printable
-from autograder.lms.archive import Entry
+from autograder.lms.archive import Entry, shared_start
 from autograder.lms.system import Placed, Reading
 from autograder.lms.systems import systems
 from autograder.submission.reading import is_notebook
@@ -49,7 +48,7 @@ def _inside(entries: list[Entry], wrappers: tuple[str, ...]) -> list[Entry]:
 
 
 def _shared_folders(entries: list[Entry]) -> tuple[str, ...]:
-    return tuple(os.path.commonprefix([entry.parts[:-1] for entry in entries]))
+    return shared_start(entry.parts[:-1] for entry in entries)
 
 
 def _by_lms(entries: list[Entry], work: list[Entry]) -> list[Reading]:

@@ -6,14 +6,14 @@ Zips are unpacked, and each attempt is laid over the last. What they replace mov
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby, takewhile
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from autograder.course.course import Assignment
 from autograder.course.upload import NOTE, Listing, Upload, in_utc
 from autograder.files import MB, new_folder, write_files, write_whole
-from autograder.lms.archive import UNREADABLE, Entry, inner_entries
+from autograder.lms.archive import UNREADABLE, Entry, inner_entries, shared_start
 from autograder.lms.system import Placed
 from autograder.submission.reading import (
     EXCHANGE_FILES,
@@ -110,8 +110,7 @@ def _flatten(files: Files) -> Files:
     folders = [
         PurePosixPath(name).parts[:-1] for name in files if is_notebook(name) and name[0] != "."
     ]
-    shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*folders))
-    prefix = "".join(f"{parts[0]}/" for parts in shared)
+    prefix = "".join(f"{part}/" for part in shared_start(folders))
     lifted = {name.removeprefix(prefix): content for name, content in files.items()}
     return lifted if len(lifted) == len(files) else files
 

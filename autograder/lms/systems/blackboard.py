@@ -1,6 +1,5 @@
 """Blackboard: files named `Title_username_attempt_time_file`, receipts, and the Grade Center."""
 
-import os
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -9,7 +8,7 @@ from pathlib import Path
 from autograder.course.upload import Upload
 from autograder.errors import UserError
 from autograder.files import MB
-from autograder.lms.archive import UNREADABLE, Entry
+from autograder.lms.archive import UNREADABLE, Entry, shared_start
 from autograder.lms.sheet import Match, Sheet
 from autograder.lms.system import Lms, Reading
 from autograder.spreadsheets import plain
@@ -37,7 +36,7 @@ def _title(stems: set[str], receipts: dict[str, tuple[str, str]]) -> str:
     """What comes before every username. Titles and usernames may both hold underscores."""
     titles = [stem[: -len(key) - 1] for stem, (key, _) in receipts.items()]
     titles = titles or [stem.rpartition("_")[0] for stem in stems]
-    return "".join(f"{part}_" for part in os.path.commonprefix([t.split("_") for t in titles]))
+    return "".join(f"{part}_" for part in shared_start(title.split("_") for title in titles))
 
 
 class GradeCenter(Sheet):
