@@ -78,7 +78,7 @@ def main() -> None:
     parser.add_argument("other", type=Path, help="a checkout whose .venv is set up")
     parser.add_argument("labs", nargs="*", help="default: all that the other one has")
     parser.add_argument("--students", type=int, default=30)
-    parser.add_argument("--repeats", type=int, default=3, help="the quickest run counts")
+    parser.add_argument("--repeats", type=int, default=4, help="the quickest run counts")
     args = parser.parse_args()
     print("| Lab | Class | Other, s | This, s | Ratio | Ratio of processor time | Other scores |")
     with tempfile.TemporaryDirectory() as folder:

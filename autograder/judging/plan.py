@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 
 from autograder.errors import UserError
 from autograder.judging.job import Check, Code, CodePart, Step, Test
@@ -135,6 +135,7 @@ def repaired(work: Work) -> list[Step]:
     unused = {spot for answer in answers for spot in answer.unused}
     chosen = {answer.spot[0] for answer in answers}
     theirs: list[Step] = []
+    own: list[Statement] = []
     for number, unit in enumerate(work.units):
         is_theirs = not unit.first.is_copy_of("setup", "demo", "test")
         runs = is_theirs and (number in chosen or not unit.was_text)
@@ -142,6 +143,7 @@ def repaired(work: Work) -> list[Step]:
             theirs += due.pop((number, i), ())
             if runs and (number, i) not in unused:
                 theirs.append(_statement(unit.first.number, part, needed))
+                own += [] if CHECK_CALL.match(part.key) else [part]
         theirs += due.pop((number, len(unit.parts)), ())
     theirs += [test for tests in due.values() for test in tests]
     earlier = [
@@ -149,7 +151,7 @@ def repaired(work: Work) -> list[Step]:
         for piece in work.pieces
         if piece.copy_of and piece.copy_of.role == "setup" and not piece.copy_of.is_current
     ]
-    provided = [*earlier, *(template.cells[place].source for place in _provided(template, theirs))]
+    provided = [*earlier, *(template.cells[place].source for place in _provided(template, own))]
     parts = [
         (-1 - n, part) for n, source in enumerate(provided) for part in statements(source) or ()
     ]
@@ -176,12 +178,13 @@ def _tests_due(work: Work) -> dict[Spot, list[Test]]:
     return due
 
 
-def _provided(template: Template, theirs: list[Step]) -> list[int]:
+def _provided(template: Template, theirs: list[Statement]) -> list[int]:
     """The set-up cells, and the demonstrations that define what the student uses and lacks."""
     places, own = template.places("setup", "demo"), Names()
-    for names in (Names.of(_source(step)) for step in theirs):
-        own.binds |= names.binds
-        own.now |= names.now | names.later
+    in_tests = (statements(_source(test)) or () for test in tests_of(template).values())
+    for part in chain(theirs, *in_tests):
+        own.binds |= part.binds
+        own.now |= part.uses_now | part.uses_when_called
     cells = [Names.of(template.cells[place].source) for place in places]
     demos = {number for number, place in enumerate(places) if template.roles[place] == "demo"}
     skipped = demos - _needed_demos([*cells, Names(now=own.now - own.binds)], demos)

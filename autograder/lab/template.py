@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from nbformat import NotebookNode
 
@@ -26,6 +27,7 @@ def lines_of(text: str) -> list[str]:
     return [line for line in map(str.strip, text.split("\n")) if line]
 
 
+@lru_cache(maxsize=1024)
 def _form(source: str, is_code: bool) -> tuple[str, ...]:
     """What two cells share if they differ only in layout or, for code, in comments."""
     parts = statements(source) if is_code else None

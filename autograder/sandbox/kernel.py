@@ -33,6 +33,8 @@ from autograder.sandbox.watch import ASK_FOR_CALLS
 from autograder.sandbox.wire import Message, Wire
 
 LIBRARIES = ("pandas", "sklearn.ensemble", "sklearn.model_selection", "sklearn.tree")
+# Such as the one that `signal.alarm` sets. Windows has none.
+TIMERS = [value for name, value in vars(signal).items() if name.startswith("ITIMER_")]
 
 
 def load_libraries(folder: str) -> None:
@@ -199,9 +201,7 @@ class Kernel:
 
 
 def _has_a_timer() -> bool:
-    """Whether a signal is due, as after `signal.alarm`. Windows has no such timers."""
-    timers = [value for name, value in vars(signal).items() if name.startswith("ITIMER_")]
-    return any(signal.getitimer(timer)[0] for timer in timers)
+    return any(signal.getitimer(timer)[0] for timer in TIMERS)
 
 
 def _number(value: Any) -> float | None:

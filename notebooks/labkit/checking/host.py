@@ -161,13 +161,17 @@ def _stand_in(name: str, code: str, theirs: Any) -> Any:
         return reference
     signature = inspect.signature(reference)
 
+    @cache
+    def taker(count: int, *keywords: str) -> Any:
+        try:
+            signature.bind(*range(count), **dict.fromkeys(keywords))
+        except TypeError:  # The student's own version may have more parameters.
+            return theirs
+        return reference
+
     @wraps(reference)
     def stand_in(*args: Any, **kwargs: Any) -> Any:
-        try:
-            signature.bind(*args, **kwargs)
-        except TypeError:  # The student's own version may have more parameters.
-            return theirs(*args, **kwargs)
-        return reference(*args, **kwargs)
+        return taker(len(args), *kwargs)(*args, **kwargs)
 
     return stand_in
 

@@ -62,6 +62,8 @@ OTHER_NAMES = {
     r"bitwise_xor|for \^": "In Python, `^` is not a power. Type `a ** b`, or `np.exp(x)` for e "
     "to the power x.",
 }
+# Compiled here, once, and not in the process of each student who is graded.
+_OTHER_NAMES = [(re.compile(pattern), advice) for pattern, advice in OTHER_NAMES.items()]
 
 
 def what_to_type(error: BaseException, namespace: dict[str, Any]) -> str:
@@ -86,8 +88,8 @@ def _advice(error: BaseException, frames: list[FrameType]) -> Iterator[str]:
     if isinstance(error, NotImplementedError):
         yield _leftover_raise(frame.f_code)
         return
-    for pattern, advice in OTHER_NAMES.items():
-        if found := re.search(pattern, message):
+    for pattern, advice in _OTHER_NAMES:
+        if found := pattern.search(message):
             yield found.expand(advice)
     if isinstance(error, UnboundLocalError):
         yield _missing_self(re.findall(r"'(\w+)'", message)[0], model, frame.f_code)
