@@ -11,6 +11,7 @@ HIDDEN_TESTS = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n(?s:(.*?))^.*END HIDDEN TES
 CHECK_CALL = re.compile(
     r"""^(labkit|autograder\.checks)\.check\(["'](.+?)["'], ["'](.+?)["']""", re.M
 )
+ONLY_IN_JUPYTER = re.compile(r"^.*<!-- only in Jupyter -->.*$", re.M)
 
 
 def role(cell: NotebookNode) -> Role:
@@ -54,3 +55,8 @@ def visible_part(source: str) -> str:
 def hidden_part(source: str) -> str:
     """Return only the hidden tests in a cell's source."""
     return "".join(HIDDEN_TESTS.findall(source))
+
+
+def outside_jupyter(text: str) -> str:
+    """Return a text cell without the lines that are marked as being about using the notebook."""
+    return ONLY_IN_JUPYTER.sub("", text)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
-from autograder.lab.cells import grade_id, is_marked_by_hand, points, role
+from autograder.lab.cells import grade_id, is_marked_by_hand, outside_jupyter, points, role
 
 HEADING = re.compile(r"### (.+?)(?: \([\d.]+ points?\))?(?:\n|\Z)")
 
@@ -53,7 +53,7 @@ def exercises(cells: list[NotebookNode]) -> list[Exercise]:
         kind, name = role(cell), grade_id(cell)
         if kind in ("prose", "task"):
             section = [section, *re.findall(r"^## (.+)", cell.source, re.M)][-1]
-            statement = cell.source[max(cell.source.rfind("### "), 0) :]
+            statement = outside_jupyter(cell.source[max(cell.source.rfind("### "), 0) :])
         if kind not in ("answer", "written", "test") and name not in by_hand:
             continue
         owner = tested[name] if tested.get(name) and tested[name] not in by_hand else name

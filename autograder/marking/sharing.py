@@ -1,7 +1,7 @@
 """Shares the unmarked answers among markers, as one page each."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.course.course import Assignment
@@ -9,7 +9,6 @@ from autograder.files import write_whole
 from autograder.grades.gradebook import AssignmentBook
 from autograder.grades.rubric import schemes_of
 from autograder.grades.standing import Standing, standings, to_mark
-from autograder.lab.exercises import Exercise
 from autograder.lab.material import file_digest
 from autograder.lab.scheme import Scheme
 from autograder.marking.answers import ShownAnswer, read_answers
@@ -140,13 +139,8 @@ def _page(
     exercises = {exercise.name: exercise for exercise in assignment.exercises}
     data = {"lab": assignment.name, "course": tickets.course, "marker": marker, "answers": answers}
     data["questions"] = [_question(scheme) for scheme in asked]
-    shown = [(_for_markers(exercises[scheme.name]), scheme) for scheme in asked]
+    shown = [(exercises[scheme.name], scheme) for scheme in asked]
     return render("marking.html", data=data, asked=shown, pictures=lab_pictures(assignment))
-
-
-def _for_markers(exercise: Exercise) -> Exercise:
-    """The labs tell students which keys to press, which would mislead a marker."""
-    return replace(exercise, statement=exercise.statement.partition("\n*To answer, ")[0])
 
 
 def _question(scheme: Scheme) -> dict[str, Any]:

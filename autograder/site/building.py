@@ -24,7 +24,7 @@ from autograder.authoring.verifying import run_reference
 from autograder.course.folders import CONFIG_FILE
 from autograder.course.source import Source, has_labkit
 from autograder.errors import UserError
-from autograder.lab.cells import role
+from autograder.lab.cells import outside_jupyter, role
 from autograder.lab.notebooks import notebook_bytes
 from autograder.lab.release import student_notebook
 from autograder.lab.shipped import lab_names
@@ -44,8 +44,6 @@ KERNEL_ENV = {
 # By preference. These are the kinds of output that a page with no kernel can show.
 FORMS = ["text/html", "image/png", "image/jpeg", "text/markdown", "text/latex", "text/plain"]
 EMBEDDED = re.compile(r'src="data:image/(png|jpeg);base64,([^"]+)"')
-# Paragraphs that say which keys to press, or where to go, in a notebook.
-ABOUT_JUPYTER = re.compile(r"^.*(Shift\+Enter|\*Run → |\*Where you stand\*).*$", re.M)
 VIEWER = 'class="labkit-viewer"'
 FIRST_EXPLORER = re.compile(r'class="labkit-picture".*? src="([^"]+)"', re.S)
 
@@ -159,7 +157,7 @@ def _as_shown(lab: SiteLab, run: NotebookNode) -> NotebookNode:
         cell.metadata.is_predicted = bool(cells) and cells[-1].get("id", "").startswith("predict-")
         if cell.cell_type == "markdown":
             images = pictures(lab.source.files, cell.get("attachments", {}))
-            cell.source = lab_markdown(ABOUT_JUPYTER.sub("", cell.source), tuple(images.items()))
+            cell.source = lab_markdown(outside_jupyter(cell.source), tuple(images.items()))
         if role(cell) in ("demo", "setup"):
             cell.outputs = list(filter(_is_result, ran.outputs))
         cells.append(cell)

@@ -22,6 +22,7 @@ from classroom import (
     total,
     with_cell,
 )
+from editing import editing, named
 from markers import (
     QUESTION,
     copy_of,
@@ -77,6 +78,14 @@ def test_a_signature_at_the_top_of_a_notebook_is_not_on_the_page(lab):
         answer["html"] for answer in pages(lab)[0]["answers"] if "my best" in answer["html"]
     )
     assert "Name: the loss" in shown and not re.search("Grace|1906", shown)
+
+
+def test_the_question_is_shown_whole_but_for_the_keys_to_press(lab):
+    with editing(lab) as source:
+        named(source, "puzzle").source += "\n\n*To answer, use a formula.*"
+    pages(lab)
+    shown = next(lab.course.root.glob("marking/*.html")).read_text(encoding="utf-8")
+    assert "use a formula" in shown and "the placeholder" not in shown
 
 
 def test_taking_twice_changes_nothing_and_an_old_file_undoes_no_correction(lab, tmp_path):

@@ -91,7 +91,7 @@ def test_a_lab_that_stops_with_an_error_stops_the_site():
 @pytest.mark.slow
 def test_a_course_s_site_works_from_a_file_and_from_a_host(lab, page, tmp_path):
     with editing(lab) as source:
-        named(source, "intro").source += "\n\nHand it in by Friday."
+        named(source, "intro").source += "\n\nHand it in by Friday. Shift+Enter will not do that."
     command = ("ensemble-labs", "shorten", ADABOOST, "--core", "--give", "reweight")
     run(lab.course.root, *command)
     run(lab.course.root, "ensemble-labs", "site", "-o", site := tmp_path / "my site")
@@ -109,7 +109,7 @@ def test_a_course_s_site_works_from_a_file_and_from_a_host(lab, page, tmp_path):
     page.get_by_text("Show the result").first.click()
     expect(result).to_be_visible()
     expect(page.get_by_role("navigation")).to_contain_text(f"is {ADABOOST}.ipynb, in this")
-    assert "Shift+Enter" not in text
+    assert text.count("Shift+Enter") == 1  # The instructor's own.
     assert len(asked) < 20  # The explorer's pictures wait until it is reached.
     explore(page)
     assert len(asked) > 60 and all(url.startswith("file:") for url in asked)

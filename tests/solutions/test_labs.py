@@ -18,6 +18,7 @@ from autograder.lab.cells import (
     exercise_of,
     grade_id,
     hidden_part,
+    outside_jupyter,
     points,
     role,
     visible_part,
@@ -75,6 +76,7 @@ def test_prose_states_the_true_points_and_every_exercise_has_hints(name):
 def test_lab_guides_a_student_who_comes_back(name):
     *cells, last = rehearsal.lab_cells(name)
     assert last.source.endswith("summary()") and role(last) == "demo"
+    assert not re.search(r"Shift\+Enter|\*Run → ", outside_jupyter(prose(cells)))
     for before, cell in zip(cells, cells[1:]):
         if role(cell) == "written":
             assert "click once on the placeholder below and press Enter" in before.source
@@ -99,7 +101,7 @@ def prose(cells):
 
 def minutes(cells):
     """The estimate that docs/teaching-plan.md describes."""
-    text = FOLDED.sub("", prose(cells))
+    text = re.sub("<!--.*?-->", "", FOLDED.sub("", prose(cells)))
     reading = len(re.findall(r"\S*\w\S*", text)) / 100
     answers = sum(role(cell) in ("answer", "written") for cell in cells)
     solving = 3 * answers + 1.5 * sum(map(points, cells))
