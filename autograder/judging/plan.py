@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, groupby
@@ -131,37 +131,47 @@ def _helpers(work: Work) -> str:
 def repaired(work: Work) -> list[Step]:
     """Return today's provided code, then the student's statements, each test below its answer."""
     template, due, needed = work.template, _tests_due(work), _needed_statements(work)
-    answers = [answer for found in work.answers.values() for answer in found]
-    unused = {spot for answer in answers for spot in answer.unused}
-    chosen = {answer.spot[0] for answer in answers}
-    theirs: list[Step] = []
-    own: list[Statement] = []
-    for number, unit in enumerate(work.units):
-        is_theirs = not unit.first.is_copy_of("setup", "demo", "test")
-        runs = is_theirs and (number in chosen or not unit.was_text)
-        for i, part in enumerate(unit.parts):
-            theirs += due.pop((number, i), ())
-            if runs and (number, i) not in unused:
-                theirs.append(_statement(unit.first.number, part, needed))
-                own += [] if CHECK_CALL.match(part.key) else [part]
-        theirs += due.pop((number, len(unit.parts)), ())
-    theirs += [test for tests in due.values() for test in tests]
+    theirs = _their_statements(work)
     earlier = [
         piece.copy_of.source
         for piece in work.pieces
         if piece.copy_of and piece.copy_of.role == "setup" and not piece.copy_of.is_current
     ]
-    provided = [*earlier, *(template.cells[place].source for place in _provided(template, own))]
-    parts = [
-        (-1 - n, part) for n, source in enumerate(provided) for part in statements(source) or ()
+    current = [template.cells[place].source for place in _provided(template, theirs.values())]
+    steps: list[Step] = [
+        _statement(-number, part, needed)
+        for number, source in enumerate(earlier + current, 1)
+        for part in statements(source) or ()
+        if not _calls_a_check(part)
     ]
-    return [*(_statement(cell, part, needed) for cell, part in parts), *theirs]
+    for spot in sorted({*due, *theirs}):
+        steps += due.get(spot, ())
+        if spot in theirs:
+            steps.append(_statement(work.units[spot[0]].first.number, theirs[spot], needed))
+    return steps
+
+
+def _their_statements(work: Work) -> dict[Spot, Statement]:
+    """The student's own statements that a repaired notebook runs."""
+    answers = [answer for found in work.answers.values() for answer in found]
+    unused = {spot for answer in answers for spot in answer.unused}
+    chosen = {answer.spot[0] for answer in answers}
+    return {
+        (number, index): part
+        for number, unit in enumerate(work.units)
+        if not unit.first.is_copy_of("setup", "demo", "test")
+        and (number in chosen or not unit.was_text)
+        for index, part in enumerate(unit.parts)
+        if (number, index) not in unused and not _calls_a_check(part)
+    }
+
+
+def _calls_a_check(part: Statement) -> bool:
+    """Repair leaves such a statement out, since its test has a step of its own."""
+    return bool(CHECK_CALL.match(part.key))
 
 
 def _statement(cell: int, part: Statement, needed: set[str]) -> Code:
-    """A check that the student's code calls is left out, since the test has a step of its own."""
-    if CHECK_CALL.match(part.key):
-        return Code(cell, "")
     return Code(cell, part.text, (_code_part(part, needed),))
 
 
@@ -178,7 +188,7 @@ def _tests_due(work: Work) -> dict[Spot, list[Test]]:
     return due
 
 
-def _provided(template: Template, theirs: list[Statement]) -> list[int]:
+def _provided(template: Template, theirs: Iterable[Statement]) -> list[int]:
     """The set-up cells, and the demonstrations that define what the student uses and lacks."""
     places, own = template.places("setup", "demo"), Names()
     in_tests = (statements(_source(test)) or () for test in tests_of(template).values())
