@@ -1,20 +1,16 @@
 """Time each command that a user waits for, in the order of a term with a simulated class."""
 
 import argparse
-import compileall
-import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from pathlib import Path
 
 from autograder.batch.demo import submission
-from autograder.commands.grade import NEEDS_ATTENTION
 from autograder.course.course import Course
-from autograder.paths import PACKAGE
-from labkit import data
+from environment import ROOT
 from simulated_writing import LAB, honest_class
+from timing import compile_checkout, cost_of
 
 ELSEWHERE = ("--help", "start --no-launch", "demo", "site", "init course")
 BEFORE_THE_DEADLINE = (
@@ -43,12 +39,8 @@ AFTER_THE_DEADLINE = (
 def time_commands(commands: tuple[str, ...], folder: Path) -> None:
     """Run the commands in a folder, and print a row of the table for each."""
     for command in commands:
-        start = time.perf_counter()
-        program = [sys.executable, "-m", "autograder", *command.split()]
-        done = subprocess.run(program, cwd=folder, capture_output=True, text=True)
-        if done.returncode not in (0, NEEDS_ATTENTION):
-            sys.exit(f"`{command}` failed:\n{done.stdout}{done.stderr}")
-        print(f"| `{command}` | {time.perf_counter() - start:.1f} |", flush=True)
+        cost = cost_of([sys.executable, "-m", "autograder", *command.split()], folder)
+        print(f"| `{command}` | {cost.seconds:.1f} |", flush=True)
 
 
 def download(course: Path, size: int) -> None:
@@ -64,8 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=300)
     args = parser.parse_args()
-    for package in (PACKAGE, Path(data.__file__).parent):
-        compileall.compile_dir(package, quiet=1)
+    compile_checkout(ROOT)
     print("| Command | Seconds |")
     with tempfile.TemporaryDirectory() as folder:
         course = Path(folder, "course")

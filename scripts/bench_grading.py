@@ -6,31 +6,25 @@ Linux only, as it watches the grader's memory.
 """
 
 import argparse
-import compileall
 import os
 import random
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-import psutil
 from threadpoolctl import threadpool_limits
 
 from autograder.authoring.creating import make_course
 from autograder.batch.demo import hand_in, random_answers
-from autograder.commands.grade import NEEDS_ATTENTION
 from autograder.course.course import Assignment, Course
 from autograder.course.folders import CONFIG_FILE
 from autograder.grades.gradebook import AssignmentBook
 from autograder.lab import rehearsal
 from autograder.lab.shipped import lab_names
-from autograder.paths import PACKAGE
-from labkit import data
+from environment import ROOT
+from timing import Cost, compile_checkout, cost_of
 
 Scores = dict[str, dict[str, float]]
 Answers = dict[str, dict[str, str]]
@@ -51,30 +45,8 @@ def simulate(lab: Assignment, size: int) -> Answers:
     return {f"student{number:03}": answers for number, answers in enumerate(found, 1)}
 
 
-class Cost(NamedTuple):
-    """`own_cpu` and `peak_mb` are the command's own process. `cpu` includes all that it starts."""
-
-    seconds: float
-    cpu: float
-    own_cpu: float
-    peak_mb: float
-
-
 def timed(lab: Assignment, command: str) -> Cost:
     return cost_of([*command.split(), lab.name], lab.course.root)
-
-
-def cost_of(command: list[str], folder: Path) -> Cost:
-    """Run a command, and return its cost. Some sample answers are meant to need attention."""
-    start, before, own_cpu, peak = time.perf_counter(), sum(os.times()[2:4]), 0, 0
-    quiet = subprocess.DEVNULL
-    process = psutil.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
-    while process.poll() is None:
-        own_cpu, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
-        time.sleep(0.05)
-    if process.returncode not in (0, NEEDS_ATTENTION):
-        sys.exit(f"`{' '.join(command)}` exited with {process.returncode}")
-    return Cost(time.perf_counter() - start, sum(os.times()[2:4]) - before, own_cpu, peak / 2**20)
 
 
 def recorded(lab: Assignment) -> Scores:
@@ -167,8 +139,7 @@ def main() -> None:
     other("--scale", const=scale, help="compare with ten times the students")
     other("--profile", const=profile, help="split the processor's time")
     args = parser.parse_args()
-    for package in (PACKAGE, Path(data.__file__).parent):
-        compileall.compile_dir(package, quiet=1)
+    compile_checkout(ROOT)
     print(f"For each submission, on {CORES} cores.\n| Lab | {HEADERS[args.table]} |")
     with tempfile.TemporaryDirectory() as folder:
         make_course(Path(folder, "course"), args.labs)

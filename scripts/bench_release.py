@@ -5,7 +5,6 @@ last column counts the tests whose scores differ between the versions. Linux onl
 """
 
 import argparse
-import compileall
 import json
 import random
 import shutil
@@ -17,8 +16,9 @@ from autograder.batch.demo import answered, usual_samples
 from autograder.files import write_whole
 from autograder.lab.notebooks import notebook_bytes, read_notebook
 from autograder.lab.rehearsal import reference_answers
-from bench_grading import CHANCE_RIGHT, Cost, cost_of
+from bench_grading import CHANCE_RIGHT
 from environment import ROOT
+from timing import Cost, compile_checkout, cost_of
 
 Answers = dict[str, str]
 
@@ -28,8 +28,7 @@ class Version:
 
     def __init__(self, checkout: Path, course: Path) -> None:
         self.command, self.course = str(checkout / ".venv" / "bin" / "ensemble-labs"), course
-        compileall.compile_dir(checkout / "autograder", quiet=1)
-        compileall.compile_dir(checkout / "notebooks" / "labkit", quiet=1)
+        compile_checkout(checkout)
         subprocess.run([self.command, "init", course], check=True, stdout=subprocess.DEVNULL)
 
     def grade(self, lab: str, students: list[Answers]) -> tuple[Cost, dict[str, float]]:
