@@ -189,7 +189,11 @@ def test_stopped_run_leaves_no_kernel_and_is_finished_by_the_next(lab, stop, sta
     for student, work in {"student01": notebook(), "student02": with_cell(stuck)}.items():
         hand_in(lab, student, work)
     grader = psutil.Popen(
-        ["ensemble-labs", "grade", ADABOOST], cwd=lab.course.root, start_new_session=True
+        ["ensemble-labs", "grade", ADABOOST],
+        cwd=lab.course.root,
+        start_new_session=True,
+        # A shell that starts these tests in the background has them ignore Ctrl+C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_until(lambda: any(p.name() == "sleep" for p in grader.children(recursive=True)))
     wait_until(lambda: results(lab)["student01"].is_autograded)
