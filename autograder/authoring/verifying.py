@@ -36,6 +36,8 @@ from autograder.sandbox.troubles import MachineFault
 from autograder.submission.reading import Unusable
 
 CELL_SECONDS = 300
+# Explorers draw only their opening picture. The others would go to a browser, and there is none.
+KERNEL_ENV = {"LABKIT_STILL": "1"}
 NOT_LOADED = re.compile(r"\S+\.py did not load: .*")
 
 
@@ -85,7 +87,7 @@ def examine(
     }
     with ThreadPoolExecutor(1) as thread:
         whole = _with_headers(course, source) if run_whole else []
-        runs = [thread.submit(run_reference, source, notebook) for notebook in whole]
+        runs = [thread.submit(run_reference, source, notebook, KERNEL_ENV) for notebook in whole]
         right, blank = _grade(course, source, source.notebooks, blanks)
     lost = [line for stem in tests for line in _lost(tests[stem], right[stem])]
     gained = [
@@ -123,9 +125,7 @@ def _is_shipped_code(course: CourseFolders, source: Source) -> bool:
     )
 
 
-def run_reference(
-    source: Source, notebook: NotebookNode, env: dict[str, str] | None = None
-) -> list[str]:
+def run_reference(source: Source, notebook: NotebookNode, env: dict[str, str]) -> list[str]:
     """Run a notebook with solutions in place, less its hidden tests, and describe its errors.
 
     It runs as a student's would: in Jupyter's own kernel, beside the files that are released.
@@ -145,7 +145,7 @@ def run_reference(
         write_files(Path(folder), _files(source, source.notebooks))
         try:
             client.execute(
-                cwd=folder, env=os.environ | (env or {}), cleanup_kc=True, stderr=subprocess.DEVNULL
+                cwd=folder, env=os.environ | env, cleanup_kc=True, stderr=subprocess.DEVNULL
             )
         except (CellTimeoutError, DeadKernelError) as error:
             return [_in_a_line(str(error))]

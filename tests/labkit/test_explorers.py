@@ -235,6 +235,17 @@ def test_explorer_costs_nothing_under_nbgrader(monkeypatch):
     assert made == []
 
 
+@pytest.mark.parametrize("still, is_sending", [("", True), ("1", False)])
+def test_verify_has_only_the_opening_picture_drawn(monkeypatch, still, is_sending):
+    monkeypatch.setenv("LABKIT_STILL", still)
+
+    async def show():
+        Dot.show()
+        return len(asyncio.all_tasks()) > 1
+
+    assert asyncio.run(show()) == is_sending
+
+
 def test_boundary_is_one_stroke_for_each_straight_stretch():
     x, y = toys.grid(8).T
     across, up = (part.reshape(-1, 3)[:, :2] for part in plane.boundary((x > -1) & (abs(y) < 0.5)))

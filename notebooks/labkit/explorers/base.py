@@ -40,9 +40,7 @@ class Explorer:
                 raise
             display(HTML(explain(error, sys._getframe(1)).html()))
             return
-        try:
-            asyncio.get_running_loop()
-        except RuntimeError:  # Outside a kernel, nothing could send the other pictures.
+        if os.environ.get("LABKIT_STILL") or not _is_in_a_kernel():
             display(HTML(pictures.opening_image))
             return
         if earlier := _views.pop(cls, None):
@@ -67,3 +65,12 @@ class Explorer:
         Only the opening picture is drawn before that share is 1.
         """
         return 1.0
+
+
+def _is_in_a_kernel() -> bool:
+    """Outside one there is no event loop, so nothing could send the other pictures."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
