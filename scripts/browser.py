@@ -59,6 +59,9 @@ def jupyterlab(
             path = home / "config/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(values))
+        # This check runs Node.js, where there is one, at each load of the page.
+        (home / "config/labconfig").mkdir()
+        (home / "config/labconfig/page_config.json").write_text('{"buildCheck": false}')
         env = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"} | {
             "JUPYTER_CONFIG_DIR": str(home / "config"),
             "JUPYTER_DATA_DIR": str(home / "data"),

@@ -3,6 +3,7 @@
 import ast
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from autograder.paths import SOLUTIONS
@@ -43,9 +44,10 @@ class Sample:
         return [_edited(base, self.edits) for base in self.bases] or [self.code]
 
 
-def samples(lab: str) -> list[Sample]:
+@cache
+def samples(lab: str) -> tuple[Sample, ...]:
     """Return the sample answers of a shipped lab."""
-    return read_bank(lab, SOLUTIONS / lab / "private" / "answers")
+    return tuple(read_bank(lab, SOLUTIONS / lab / "private" / "answers"))
 
 
 def read_bank(lab: str, folder: Path) -> list[Sample]:
