@@ -59,7 +59,7 @@ def test_every_explorer_answers_its_sliders_in_the_browser(page, tmp_path):
 def move_each_slider(cell):
     image, caption = cell.locator(".labkit-picture img"), cell.locator(".labkit-caption")
     image.scroll_into_view_if_needed()
-    expect(image).not_to_have_attribute("onload", re.compile("."))
+    expect(cell.locator("[onload]")).to_have_count(0)
     expect(cell.locator("progress")).to_have_count(0)
     expect(cell.locator(".labkit-still")).to_be_hidden()
     assert len(cell.locator(".labkit-explorer").inner_html()) < 5_000_000

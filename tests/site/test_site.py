@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -21,6 +22,18 @@ from editing import editing, named
 OLD = {"pictures/old.png": b"1", "gone.html": b"2", "index.html": b"3"}
 NEW = {"pictures/new.png": b"4", "lab.html": b"5", "index.html": b"6"}
 expect.set_options(timeout=120_000)
+
+
+class SlowHost(SimpleHTTPRequestHandler):
+    """Stops for a while inside an explorer: before its caption, and among its frames."""
+
+    def copyfile(self, source, output):
+        stops = b'(?=<div class="labkit-caption|<div hidden data-position="1")'
+        parts = re.split(stops, source.read())
+        output.write(parts[0])
+        for part in parts[1:]:
+            time.sleep(0.5)
+            output.write(part)
 
 
 def contents(site):
@@ -124,7 +137,7 @@ def test_a_course_s_site_works_from_a_file_and_from_a_host(lab, page, tmp_path):
             "part => part.scrollHeight <= part.clientHeight && part.scrollWidth <= part.clientWidth"
         )
 
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    handler = partial(SlowHost, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{host.server_port}/my site/{ADABOOST}.html")

@@ -1,7 +1,7 @@
 // Shows the picture and caption that belong to the sliders' position.
-// This is the `onload` handler of the opening picture, so `this` is that picture.
-this.removeAttribute("onload");
+// This is the `onload` handler of an empty picture at the viewer's end, so `this` is that picture.
 const viewer = this.closest(".labkit-viewer");
+this.remove();
 const [picture, caption, play, frames] = [".labkit-picture", ".labkit-caption", "button", "template"]
   .map((selector) => viewer.querySelector(selector));
 const sliders = [...viewer.querySelectorAll("input")];

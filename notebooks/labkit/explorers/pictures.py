@@ -23,6 +23,7 @@ from labkit.style import STYLE
 
 SCRIPT = Path(__file__).with_name("explorer.js").read_text(encoding="utf-8")
 CSS = Path(__file__).with_name("explorer.css").read_text(encoding="utf-8")
+EMPTY_PICTURE = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'/%3E"
 
 # The index of each slider's stop.
 Position = tuple[int, ...]
@@ -115,14 +116,15 @@ class Pictures:
         `frames` are loaded when the reader gets near. Others may be put beside the viewer later.
         """
         controls = "".join(_control(key, scale) for key, scale in self.scales.items())
-        # A <script> that is put into a widget never runs, but a handler does.
-        start = f'<img onload="{escape(SCRIPT)}" '
+        # A <script> that is put into a widget never runs, but a handler does. It comes last, so
+        # that the rest has arrived when it runs, however slowly the page loads.
+        starter = f'<img hidden alt="" src="{EMPTY_PICTURE}" onload="{escape(SCRIPT)}">'
         return (
             f'<div class="labkit-viewer"><style>{CSS}</style>'
             f'<div class="labkit-controls">{controls}</div>'
-            f'<div class="labkit-picture">{self.opening_image.replace("<img ", start, 1)}</div>'
+            f'<div class="labkit-picture">{self.opening_image}</div>'
             '<div class="labkit-caption" aria-live="polite" aria-atomic="true">'
-            f"{self.opening_caption}</div><template>{frames}</template></div>"
+            f"{self.opening_caption}</div><template>{frames}</template>{starter}</div>"
         )
 
     def whole(self) -> str:
