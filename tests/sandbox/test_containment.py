@@ -257,16 +257,13 @@ def test_in_the_jail_a_kernel_is_a_user_of_its_own(simulated):
         assert len({stack.enter_context(spare_user()) for _ in range(100)}) == 100
 
 
-def test_grading_stops_if_the_jail_cannot_be_made(simulated):
-    simulated.become("jail")
-    (cache := simulated.home / ".cache").rename(aside := simulated.home / "aside")
-    cache.touch()
-    try:
+def test_grading_stops_if_the_jail_cannot_be_made(tmp_path):
+    system = System(tmp_path)
+    (tmp_path / ".cache" / "ensemble-labs").touch()
+    with closing(system.judges):
+        system.become("jail")
         with pytest.raises(UserError, match="jail could not be made.*Not a directory"):
-            simulated.attempts("1")
-    finally:
-        cache.unlink()
-        aside.rename(cache)
+            system.attempts("1")
 
 
 def test_the_probe_stops_grading_if_containment_does_nothing(tmp_path, monkeypatch):
