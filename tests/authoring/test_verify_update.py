@@ -24,7 +24,7 @@ from autograder.lab.shipped import read_solution
 from autograder.upgrade import updating
 from autograder.upgrade.merging import merge_cells
 from classroom import ADABOOST, grade, notebook, reference, results, run, snapshot
-from editing import editing, graded, named
+from editing import drop_demos, editing, graded, named
 
 
 def faults(lab):
@@ -62,6 +62,7 @@ def test_misstated_points_and_a_stale_release_are_only_warnings(lab):
 @pytest.mark.slow
 def test_failing_reference_and_passing_blank_stop_the_handout(lab, monkeypatch):
     with editing(lab) as source:
+        drop_demos(source)
         source.cells += [
             graded("test", "never", "assert exp_loss is None", 1),
             graded("test", "always", "assert callable(exp_loss)", 2),
@@ -158,6 +159,7 @@ def newer(lab, monkeypatch, capsys):
 @pytest.mark.slow
 def test_update_says_what_it_will_change_and_keeps_edits(lab, newer):
     with editing(lab) as source:
+        drop_demos(source)
         named(source, "puzzle").source += "\n\nMy own hint."
     style = lab.path("source") / "labkit" / "style.py"
     style.write_bytes(mine := style.read_bytes() + b"# Mine.\n")
@@ -190,6 +192,7 @@ def test_lab_with_submissions_is_updated_only_when_told(lab, newer):
 @pytest.mark.slow
 def test_update_that_would_break_an_edited_lab_is_not_made(lab, newer):
     with editing(lab) as source:
+        drop_demos(source)
         source.cells = [
             cell for cell in source.cells if not cell.id.startswith("coordinate_descent")
         ]

@@ -203,8 +203,7 @@ plt.plot([1, 2]);"""
 MOCK_MATHJAX = "window.MathJax = {Hub: {Startup: {signal: {Interest() {}}}}}"
 
 
-@pytest.mark.parametrize("where", ["formgrader", "jupyterlab"])
-def test_student_s_html_is_inert_while_maths_and_figures_show(page, lab, where):
+def test_student_s_html_is_inert_while_maths_and_figures_show(page, lab):
     work = with_cell(
         DISPLAYS, nb=with_cell(HOSTILE, kind="markdown", nb=notebook(why_descent=HOSTILE))
     )
@@ -213,22 +212,22 @@ def test_student_s_html_is_inert_while_maths_and_figures_show(page, lab, where):
     with lab.course.gradebook() as book:
         submission = book.find_submission_notebook(ADABOOST, ADABOOST, "student01").id
     with jupyterlab(lab.course.root) as url:
-        if where == "formgrader":
-            page.goto(url("lab"))  # Signs in, as the Formgrader needs before it saves anything.
-            page.goto(url(f"formgrader/submissions/{submission}/"))
-            shown = page.locator("body")
-        else:
-            page.goto(url(f"lab/tree/feedback/student01/{ADABOOST}/{ADABOOST}.html"))
-            shown = page.frame_locator(".jp-HTMLViewer iframe").locator("body")
-        expect(shown).to_contain_text("where a <b and b> c")
-        expect(shown.locator(".tex2jax_ignore mfrac").last).to_be_visible()
-        figure = shown.locator("img[src^='data:image/png']").last
-        assert figure.evaluate("image => image.decode().then(() => image.naturalWidth)") > 100
-        assert shown.locator("[onerror], [onload], [href^='javascript:alert']").count() == 0
-        assert page.evaluate("window.alarm") is None
-        if where == "formgrader":
-            mark_and_flag(page, lab)
+        # This also signs in, as the Formgrader needs before it saves anything.
+        page.goto(url(f"lab/tree/feedback/student01/{ADABOOST}/{ADABOOST}.html"))
+        assert_inert(page, page.frame_locator(".jp-HTMLViewer iframe").locator("body"))
+        page.goto(url(f"formgrader/submissions/{submission}/"))
+        assert_inert(page, page.locator("body"))
+        mark_and_flag(page, lab)
     assert json.loads(lab.notebook("submitted", "student01").read_text()) == work
+
+
+def assert_inert(page, shown):
+    expect(shown).to_contain_text("where a <b and b> c")
+    expect(shown.locator(".tex2jax_ignore mfrac").last).to_be_visible()
+    figure = shown.locator("img[src^='data:image/png']").last
+    assert figure.evaluate("image => image.decode().then(() => image.naturalWidth)") > 100
+    assert shown.locator("[onerror], [onload], [href^='javascript:alert']").count() == 0
+    assert page.evaluate("window.alarm") is None
 
 
 def mark_and_flag(page, lab):

@@ -27,7 +27,7 @@ from classroom import (
     run,
     with_cell,
 )
-from editing import editing, named
+from editing import drop_demos, editing, named
 
 pytestmark = [linux_only, pytest.mark.slow]
 POINTS = FULL + 1
@@ -47,6 +47,7 @@ def lab(new_course):
     """The course has changed a test, its points, and a limit."""
     lab = new_course("c.Grading.cell_seconds = 6").assignment(ADABOOST)
     with editing(lab) as source:
+        drop_demos(source)
         (test := named(source, "weighted_error-value")).metadata.nbgrader.points += 1
         test.source = test.source.replace("### END HIDDEN", f"{HIDDEN_TEST}### END HIDDEN")
     said = run(lab.course.root, "ensemble-labs", "gradescope", ADABOOST)

@@ -34,7 +34,7 @@ from classroom import (
     total,
     with_cell,
 )
-from editing import editing, named
+from editing import drop_demos, editing, named
 from single import environment, handout, run_all, shown
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="  # noqa: E501
@@ -176,6 +176,7 @@ def test_the_command_packs_the_course_s_own_lab_with_its_pictures_and_files(lab,
     (lab.path("source") / "figure.png").write_bytes(base64.b64decode(PIXEL))
     (lab.path("source") / "rows.csv").write_text("from the course")
     with editing(lab) as source:
+        drop_demos(source)
         named(source, "intro").source += "\n\n![A file](figure.png) ![Pasted](attachment:a.png)"
         named(source, "intro").attachments = {"a.png": {"image/png": PIXEL}}
     said = run(lab.course.root, "ensemble-labs", "handout", ADABOOST, "--single-file")

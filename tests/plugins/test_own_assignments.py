@@ -16,7 +16,7 @@ from autograder.course.course import Course
 from autograder.errors import UserError
 from autograder.pages.report import write_report
 from classroom import FULL, feedback, grade, hand_in, linux_only, mark, notebook, results, total
-from editing import add_assignment, answered, editing, graded, hidden, solution
+from editing import add_assignment, answered, drop_demos, editing, graded, hidden, solution
 
 EXAMPLE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
 HALVE = [
@@ -191,6 +191,7 @@ def test_plugin_refuses_if_nbgrader_s_order_of_events_changes(lab, tmp_path, ord
 
 def test_ordinary_nbgrader_cells_work_in_a_lab(lab):
     with editing(lab) as source:
+        drop_demos(source)
         source.cells += [
             graded("answer", "cell-a1", solution("best_depth = 8")),
             graded("test", "cell-b2", "x = 1\nassert best_depth == 8, 'Look at the curve.'", 2),

@@ -6,6 +6,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograder.authoring.releasing import generate
+from autograder.lab.cells import role
 
 KINDS = {
     "answer": (new_code_cell, {"solution": True}),
@@ -34,6 +35,11 @@ def hidden(code):
 
 def named(notebook, name):
     return next(cell for cell in notebook.cells if cell.id == name)
+
+
+def drop_demos(notebook):
+    """An edited lab is run whole when it is verified, and most of that time goes to its figures."""
+    notebook.cells = [cell for cell in notebook.cells if role(cell) != "demo"]
 
 
 @contextmanager
