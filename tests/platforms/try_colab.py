@@ -78,7 +78,8 @@ def test_in_a_browser(colab, page, tmp_path, monkeypatch, where):
         page.screenshot(path=tmp_path / "top.png")
 
         command(page, "notebook:run-all-cells")
-        expect(cells.last).to_contain_text(f"{FULL - 3} of {FULL} points")
+        # A notebook has no stand-ins, so two answers that call the wrong ones lack 6 more points.
+        expect(cells.last).to_contain_text(f"{FULL - 9} of {FULL} points")
         expect(cells.last).to_contain_text("Answered")
         (check := cells.nth(place(nb, "learner_weight-value"))).scroll_into_view_if_needed()
         expect(check).to_contain_text("Failed")
@@ -87,10 +88,7 @@ def test_in_a_browser(colab, page, tmp_path, monkeypatch, where):
 
         explorer = page.locator(".labkit-explorer").first
         explorer.scroll_into_view_if_needed()
-        caption, image = (
-            explorer.locator(".labkit-caption"),
-            explorer.locator(".labkit-picture img"),
-        )
+        caption, image = explorer.locator(".labkit-caption"), explorer.locator(".labkit-picture")
         expect(explorer.locator("progress")).to_have_count(0)
         text, picture = caption.inner_text(), image.screenshot()
         explorer.get_by_role("slider").first.press("ArrowRight")
