@@ -2,20 +2,24 @@
 // This is the `onload` handler of an empty picture at the viewer's end, so `this` is that picture.
 const viewer = this.closest(".labkit-viewer");
 this.remove();
-const [picture, caption, play, frames] = [".labkit-picture", ".labkit-caption", "button", "template"]
+const [picture, caption, play] = [".labkit-picture", ".labkit-caption", "button"]
   .map((selector) => viewer.querySelector(selector));
+// On the site, frames queue in a template, nearest first. A picture loads once it is taken out.
+const queue = viewer.querySelector("template").content;
 const sliders = [...viewer.querySelectorAll("input")];
 const WAITING = "This picture has not arrived yet. It will appear here when it does.";
+const LOADS_AT_ONCE = 6, RETRY_MS = 3000;
 let retry, playing;
 
 // In a notebook, the frames and the box that the kernel reads are widgets beside the viewer.
 const find = (selector) => (viewer.closest(".labkit-explorer") ?? viewer).querySelector(selector);
 const position = () => sliders.reduce((sum, { max, value }) => sum * (+max + 1) + +value, 0);
+const wantedFrame = () => `[data-position="${position()}"]`;
 
 // Returns whether the frame has arrived. If it has not, keeps looking for it.
 function show() {
   clearTimeout(retry);
-  const frame = find(`[data-position="${position()}"]`);
+  const frame = find(wantedFrame());
   const image = frame?.querySelector("img");
   if (!frame || (image && !image.naturalWidth)) {
     if (viewer.isConnected) retry = setTimeout(show, 50);
@@ -55,6 +59,20 @@ function setPlaying(on) {
   playing = on && setInterval(step, Math.min(900, 16000 / rounds.max));
 }
 
+// Loads a frame, and then another. The wanted one goes first, and one that fails queues again.
+function loadNext() {
+  const frame = queue.querySelector(wantedFrame()) ?? queue.firstElementChild;
+  if (!frame) return;
+  const image = frame.querySelector("img");
+  viewer.append(frame);
+  if (!image) return loadNext();
+  image.onload = loadNext;
+  image.onerror = () => setTimeout(() => {
+    queue.append(frame);
+    loadNext();
+  }, RETRY_MS);
+}
+
 viewer.addEventListener("input", (event) => moved(event.target));
 play?.addEventListener("click", () => setPlaying(!playing));
 // JupyterLab would take these keys for its own shortcuts.
@@ -62,11 +80,10 @@ viewer.addEventListener("keydown", (event) => {
   const isOurs = /^(Arrow|Page|Home|End|Enter| )/.test(event.key);
   if (isOurs && !event.shiftKey && !event.ctrlKey && !event.metaKey) event.stopPropagation();
 });
-// On the site, frames wait in a template, and load when the reader gets near.
-const whenNear = (changes) => {
+const whenNear = (changes, observer) => {
   if (!changes.at(-1).isIntersecting) return;
-  frames.replaceWith(frames.content);
-  show();
+  observer.disconnect();
+  for (let count = 0; count < LOADS_AT_ONCE; count++) loadNext();
 };
 new IntersectionObserver(whenNear, { rootMargin: "1200px" }).observe(viewer);
 // A slider may have been moved before this script began.

@@ -113,7 +113,7 @@ class Pictures:
     def viewer(self, frames: str = "") -> str:
         """Return the sliders, the opening picture and its caption, with their script.
 
-        `frames` are loaded when the reader gets near. Others may be put beside the viewer later.
+        `frames` load in order when the reader gets near. Others may be put beside the viewer later.
         """
         controls = "".join(_control(key, scale) for key, scale in self.scales.items())
         # A <script> that is put into a widget never runs, but a handler does. It comes last, so
