@@ -24,13 +24,13 @@ from autograder.authoring.verifying import run_reference
 from autograder.course.folders import CONFIG_FILE
 from autograder.course.source import Source, has_labkit
 from autograder.errors import UserError
-from autograder.lab.cells import outside_jupyter, role
+from autograder.lab.cells import role
 from autograder.lab.notebooks import notebook_bytes
 from autograder.lab.release import student_notebook
 from autograder.lab.shipped import lab_names
 from autograder.platforms.single_file import single_file
+from autograder.site.cells import link_contents, page_notebook
 from autograder.submission.inert import lab_markdown
-from autograder.submission.pictures import pictures
 from autograder.upgrade.migration import open_course
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -44,7 +44,6 @@ KERNEL_ENV = {
 # By preference. These are the kinds of output that a page with no kernel can show.
 FORMS = ["text/html", "image/png", "image/jpeg", "text/markdown", "text/latex", "text/plain"]
 EMBEDDED = re.compile(r'src="data:image/(png|jpeg);base64,([^"]+)"')
-VIEWER = 'class="labkit-viewer"'
 FIRST_EXPLORER = re.compile(r'class="labkit-picture".*? src="([^"]+)"', re.S)
 
 
@@ -122,12 +121,13 @@ def site_files(labs: list[SiteLab], runs: dict[str, NotebookNode]) -> dict[str, 
     exporter, files, thumbnails = _exporter(), dict[str, bytes](), dict[str, str]()
     labs = sorted(labs, key=lambda lab: lab.listing.get("place", math.inf))
     for lab, following in zip(labs, [*labs[1:], None]):
-        shown = _as_shown(lab, runs[lab.name])
-        resources: dict[str, Any] = {"name": lab.name, "title": lab.title}
+        shown = page_notebook(lab.source, lab.reference, runs[lab.name])
+        contents = link_contents(shown)
+        resources: dict[str, Any] = {"name": lab.name, "title": lab.title, "contents": contents}
         if following:
             resources |= {"next_name": following.name, "next_title": following.title}
         page, _ = exporter.from_notebook_node(shown, resources)
-        page = _move_pictures(page, files).replace(VIEWER, f'id="explorer" {VIEWER}', 1)
+        page = _move_pictures(page, files)
         if found := list(leaks(lab.source, lab.release | {f"{lab.name}.html": page.encode()})):
             raise _refusal(f"{lab.name} would give away its answers", found)
         files[f"{lab.name}.ipynb"] = single_file(lab.name, lab.release)
@@ -140,40 +140,6 @@ def site_files(labs: list[SiteLab], runs: dict[str, NotebookNode]) -> dict[str, 
 
 def _refusal(what: str, faults: list[str]) -> UserError:
     return UserError("\n  ".join([f"No site was written, because {what}:", *faults]))
-
-
-def _as_shown(lab: SiteLab, run: NotebookNode) -> NotebookNode:
-    """Return the student's notebook, with the reference's outputs under the provided cells.
-
-    Tests and the summary of their verdicts are left out, since the reader has answered nothing.
-    """
-    notebook = student_notebook(lab.reference, lab.source.config)
-    cells: list[NotebookNode] = []
-    for cell, ran in zip(notebook.cells, run.cells):
-        if role(cell) == "test" or _is_summary(cell):
-            continue
-        cell.metadata.role = role(cell)
-        # What follows a prediction would give its answer away, so it is folded.
-        cell.metadata.is_predicted = bool(cells) and cells[-1].get("id", "").startswith("predict-")
-        if cell.cell_type == "markdown":
-            images = pictures(lab.source.files, cell.get("attachments", {}))
-            cell.source = lab_markdown(outside_jupyter(cell.source), tuple(images.items()))
-        if role(cell) in ("demo", "setup"):
-            cell.outputs = list(filter(_is_result, ran.outputs))
-        cells.append(cell)
-    notebook.cells = cells
-    return notebook
-
-
-def _is_summary(cell: NotebookNode) -> bool:
-    """Whether this is the cell that calls `summary`, or the text that introduces it."""
-    return cell.source.rstrip().endswith("\nsummary()") or cell.get("id") == "progress-text"
-
-
-def _is_result(output: NotebookNode) -> bool:
-    """A warning is no result, and it may quote a line of a solution. Nor is a progress bar."""
-    html = output.get("data", {}).get("text/html", "")
-    return output.get("name") != "stderr" and "<progress" not in html
 
 
 def _exporter() -> TemplateExporter:

@@ -21,6 +21,8 @@ from editing import editing, named
 
 OLD = {"pictures/old.png": b"1", "gone.html": b"2", "index.html": b"3"}
 NEW = {"pictures/new.png": b"4", "lab.html": b"5", "index.html": b"6"}
+ALL_LOADED = """!document.querySelector('template').content.childElementCount
+    && [...document.images].every(image => image.naturalWidth)"""
 expect.set_options(timeout=120_000)
 
 
@@ -119,12 +121,21 @@ def test_a_course_s_site_works_from_a_file_and_from_a_host(lab, page, tmp_path):
     assert (stubs["weighted_error"], stubs["reweight"]) == ("raise NotImpl", "return ")
     assert page.locator("math").count() > 20
     expect(result := page.locator(".result img").first).to_be_hidden()
+    expect(remark := page.get_by_text("no better than random guessing")).to_be_hidden()
+    expect(page.get_by_text("Now write the three steps")).to_be_visible()
     page.get_by_text("Show the result").first.click()
     expect(result).to_be_visible()
-    expect(page.get_by_role("navigation")).to_contain_text(f"is {ADABOOST}.ipynb, in this")
+    expect(remark).to_be_visible()
+    expect(page.get_by_label("This lab")).to_contain_text(f"is {ADABOOST}.ipynb, in this")
     assert text.count("Shift+Enter") == 1  # The instructor's own.
     assert len(asked) < 20  # The explorer's pictures wait until it is reached.
+    page.get_by_label("Contents").get_by_text("Contents").click()
+    page.get_by_role("link", name="What is it really doing?").click()
+    expect(page.get_by_role("heading", name="What is it really doing?")).to_be_in_viewport()
+    page.get_by_role("link", name="Explorer 1").click()
+    expect(page.get_by_role("slider")).to_be_in_viewport()
     explore(page)
+    page.wait_for_function(ALL_LOADED)
     assert len(asked) > 60 and all(url.startswith("file:") for url in asked)
 
     for scheme in ("light", "dark"):
@@ -141,7 +152,7 @@ def test_a_course_s_site_works_from_a_file_and_from_a_host(lab, page, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{host.server_port}/my site/{ADABOOST}.html")
-        explore(page)
+        explore_on_a_poor_connection(page)
         with page.expect_download() as download:
             page.get_by_role("link", name="Download").click()
         assert "by Friday" in nbformat.read(download.value.path(), 4).cells[1].source
@@ -157,3 +168,27 @@ def explore(page):
     expect(viewer.locator(".labkit-caption")).to_contain_text("α = 1.80")
     expect(image).to_be_visible()
     assert image.get_attribute("src") != before
+
+
+def explore_on_a_poor_connection(page):
+    """The picture that is wanted is the next to be asked for, and is asked for until it comes."""
+    held, caption = [], page.locator(".labkit-caption")
+    page.route("**/pictures/*", lambda route: held.append(route))
+
+    def request(number):
+        for _ in range(2400):
+            if len(held) > number:
+                return held[number]
+            page.wait_for_timeout(50)
+        pytest.fail(f"There was no request number {number}")
+
+    caption.scroll_into_view_if_needed()
+    request(5)
+    page.get_by_role("slider").press("End")
+    expect(caption).to_contain_text("not arrived")
+    assert len(held) == 6
+    held[0].continue_()
+    request(6).abort()
+    assert request(7).request.url == held[6].request.url
+    held[7].continue_()
+    expect(caption).to_contain_text("α = 1.80")
