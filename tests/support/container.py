@@ -25,7 +25,8 @@ DOWNLOADS = Path(os.environ.get("PLATFORM_DOWNLOADS", CLONE / "build/platforms")
 DOCKER_CAPABILITIES = (0, 1, 3, 4, 5, 6, 7, 8, 10, 13, 18, 27, 29, 31)
 PR_CAPBSET_DROP = 24
 # A network that inspects TLS needs its own certificates in the new root too.
-CERTIFICATES, TRUST = "usr/local/share/ca-certificates", ("SSL_CERT_FILE", "PIP_CERT")
+CERTIFICATES = "usr/local/share/ca-certificates"
+TRUST = ("SSL_CERT_FILE", "PIP_CERT", "NODE_EXTRA_CA_CERTS")
 CPU_GROUPS = Path("/sys/fs/cgroup/cpu")
 
 

@@ -95,7 +95,7 @@ class Server:
         self.shell(
             "root",
             f"""cd {SHARED}
-            if [ ! -d proxy ]; then
+            if [ ! -d proxy/node_modules ]; then
                 /usr/bin/python3 -m venv python && python/bin/pip install --quiet {packages}
                 npm install --prefix proxy configurable-http-proxy
             fi
