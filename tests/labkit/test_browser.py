@@ -62,6 +62,9 @@ def move_each_slider(cell):
     expect(cell.locator("[onload]")).to_have_count(0)
     expect(cell.locator("progress")).to_have_count(0)
     expect(cell.locator(".labkit-still")).to_be_hidden()
+    # The opening picture may be drawn before the fitting is done. The finished one comes first.
+    finished = cell.locator("[data-position] img").first.get_attribute("src")
+    expect(image).to_have_attribute("src", finished)
     assert len(cell.locator(".labkit-explorer").inner_html()) < 5_000_000
     box = image.bounding_box()
     assert box["x"] + box["width"] <= 1280

@@ -84,6 +84,7 @@ const whenNear = (changes, observer) => {
   if (!changes.at(-1).isIntersecting) return;
   observer.disconnect();
   for (let count = 0; count < LOADS_AT_ONCE; count++) loadNext();
+  show(); // In a notebook, the opening picture may have been drawn before the fitting was done.
 };
 new IntersectionObserver(whenNear, { rootMargin: "1200px" }).observe(viewer);
 // A slider may have been moved before this script began.
