@@ -121,7 +121,7 @@ def site_files(labs: list[SiteLab], runs: dict[str, NotebookNode]) -> dict[str, 
     exporter, files, thumbnails = _exporter(), dict[str, bytes](), dict[str, str]()
     labs = sorted(labs, key=lambda lab: lab.listing.get("place", math.inf))
     for lab, following in zip(labs, [*labs[1:], None]):
-        shown = page_notebook(lab.source, lab.reference, runs[lab.name])
+        shown = page_notebook(lab.source, runs[lab.name])
         contents = link_contents(shown)
         resources: dict[str, Any] = {"name": lab.name, "title": lab.title, "contents": contents}
         if following:

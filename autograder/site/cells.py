@@ -19,13 +19,13 @@ SECTION = re.compile(r"<h2>(.*?)</h2>", re.S)
 VIEWER = re.compile(r'<div class="labkit-viewer">')
 
 
-def page_notebook(source: Source, reference: NotebookNode, run: NotebookNode) -> NotebookNode:
+def page_notebook(source: Source, run: NotebookNode) -> NotebookNode:
     """Return the student's notebook, with the reference's outputs under the provided cells.
 
     Its text is HTML. Tests and the summary of their verdicts are left out, since the reader has
     answered nothing.
     """
-    notebook = student_notebook(reference, source.config)
+    notebook = student_notebook(source.notebooks[source.name], source.config)
     cells: list[NotebookNode] = []
     for cell, ran in zip(notebook.cells, run.cells):
         if role(cell) == "test" or _is_summary(cell):
