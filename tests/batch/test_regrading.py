@@ -6,7 +6,6 @@ import os
 import shutil
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import nbformat
@@ -31,6 +30,7 @@ from classroom import (
     results,
     run,
     total,
+    wait_until,
     with_cell,
 )
 
@@ -172,14 +172,6 @@ def test_full_disk_at_any_write_never_leaves_a_wrong_final_score(lab, monkeypatc
     assert total(results(lab)["student01"]) == FULL
     assert f"{FULL} / 28" in feedback(lab, "student01")
     assert not list(lab.course.root.rglob("*.partial"))
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 @linux_only

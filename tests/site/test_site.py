@@ -16,7 +16,7 @@ from autograder.lab.shipped import lab_names
 from autograder.site import folder
 from autograder.site.building import SiteLab, find_labs, run_labs, site_files
 from browser import violations
-from classroom import ADABOOST, reference, run
+from classroom import ADABOOST, reference, run, wait_until
 from editing import editing, named
 
 OLD = {"pictures/old.png": b"1", "gone.html": b"2", "index.html": b"3"}
@@ -176,11 +176,8 @@ def explore_on_a_poor_connection(page):
     page.route("**/pictures/*", lambda route: held.append(route))
 
     def request(number):
-        for _ in range(2400):
-            if len(held) > number:
-                return held[number]
-            page.wait_for_timeout(50)
-        pytest.fail(f"There was no request number {number}")
+        wait_until(lambda: len(held) > number, page)
+        return held[number]
 
     caption.scroll_into_view_if_needed()
     request(5)

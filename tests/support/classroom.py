@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from functools import cache
 
 import pytest
@@ -174,6 +175,18 @@ def run(folder, *command, status=0, **options):
     )
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
+
+
+def wait_until(condition, page=None):
+    """A browser's events are handled only while its `page` does the waiting."""
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        if page:
+            page.wait_for_timeout(50)
+        else:
+            time.sleep(0.05)
+    return found
 
 
 def snapshot(folder):

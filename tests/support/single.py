@@ -2,7 +2,6 @@
 
 import json
 import os
-import time
 from functools import cache
 
 import nbformat
@@ -13,7 +12,7 @@ from autograder.lab.shipped import public_files
 from autograder.platforms.single_file import single_file
 from autograder.submission.unpacking import GUARD
 from browser import IDLE, command, run_cell
-from classroom import BAGGING, place, reference, released
+from classroom import BAGGING, place, reference, released, wait_until
 
 
 @cache
@@ -67,9 +66,7 @@ def stop_once(page, nb, folder):
     cells, check = page.locator(".jp-NotebookPanel .jp-Cell"), place(nb, "majority_vote-winner")
     answer("def majority_vote(votes):\n    open('looping', 'w').close()\n    while True: pass")
     page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
-    deadline = time.monotonic() + 120
-    while not (folder / "looping").exists() and time.monotonic() < deadline:
-        page.wait_for_timeout(100)
+    wait_until((folder / "looping").exists, page)
     command(page, "notebook:interrupt-kernel")
     expect(cells.nth(check)).to_contain_text("Interrupted")
     page.wait_for_function(IDLE)
